@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.21)
+# HDF5's find module needs C.
+project(roughcut VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# A cluster's modules live outside the loader's default path.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+option(ROUGHCUT_WERROR "Treat compiler warnings as errors" OFF)
+
+# No contraction: a fused multiply-add happens only where the code asks for one, so results repeat.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off $<$<BOOL:${ROUGHCUT_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+
+# Each layer exposes its own folder alone, so includes can only run mpi -> io -> src.
+add_subdirectory(src)
+add_subdirectory(io)
+add_subdirectory(mpi)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,10 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(roughcut_io STATIC ${sources})
+target_include_directories(roughcut_io PUBLIC .)
+target_link_libraries(roughcut_io PUBLIC roughcut_core HDF5::HDF5 nlohmann_json::nlohmann_json
+                      PRIVATE Boost::program_options)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")

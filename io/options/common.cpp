@@ -1,0 +1,48 @@
+#include "options/common.hpp"
+
+#include <limits>
+
+namespace roughcut {
+
+OptionGroup general_options() {
+  return {
+      "General",
+      {
+          {"config", "FILE", "read 'option = value' lines; the command line wins"},
+          {"json", "", "print one JSON object in place of text"},
+          {"quiet", "", "print no progress or notes on standard error"},
+          {"threads", "N", "threads a rank; by default its share of the cores that it may use"},
+          {"seed", "N", "seed of every random draw", "1"},
+          {"instruction-set", "NAME", "SIMD target, such as avx2; by default the best that all ranks have"},
+      }};
+}
+
+OptionGroup output_options(const std::string& value, const std::string& help) {
+  return {"Output",
+          {
+              {.name = "output", .value = value, .help = help, .letter = 'o'},
+              {"overwrite", "", "replace an output file that exists"},
+          }};
+}
+
+OptionGroup preparing_options() {
+  return {"Preparing the table",
+          {
+              {"target", "COL", "the column to explain, by header or by position from 1"},
+              {"target-type", "class|number", "by default, numbers are classes if at most 32, all whole"},
+              {"ignore", "COLS", "leave these columns out", "", true},
+              {"keep", "COLS", "keep these although they look constant or like identifiers", "", true},
+              {"group", "COL", "rows with one value here never vouch for each other in loo-entropy"},
+              {"max-missing", "SHARE", "leave out columns missing in more of the rows than this", "1"},
+              {"max-row-missing", "SHARE", "then leave out rows missing more of the columns than this", "1"},
+              {"missing", "value|mean|any", "a gap is a value of its own, the column's mean, or like all",
+               "value"},
+              {"bins", "N", "intervals, wherever numbers are cut into a fixed count", "5"},
+          }};
+}
+
+std::uint64_t seed_of(const Options& options) {
+  return options.whole("seed", 0, std::numeric_limits<std::uint64_t>::max());
+}
+
+}  // namespace roughcut

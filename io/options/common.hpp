@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "options/options.hpp"
+
+namespace roughcut {
+
+/// Options that every command takes.
+OptionGroup general_options();
+
+/// -o and --overwrite. `value` and `help` say what the command writes.
+OptionGroup output_options(const std::string& value, const std::string& help);
+
+/// The roles of columns, and the cleaning that comes before any method.
+OptionGroup preparing_options();
+
+std::uint64_t seed_of(const Options& options);
+
+}  // namespace roughcut

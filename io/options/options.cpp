@@ -1,0 +1,173 @@
+#include "options/options.hpp"
+
+#include <fmt/format.h>
+#include <boost/program_options/errors.hpp>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "error.hpp"
+#include "text/words.hpp"
+
+namespace roughcut {
+namespace {
+
+namespace po = boost::program_options;
+
+/// The key under which a config file names the arguments.
+constexpr const char* input_key = "input";
+
+po::options_description describe(const std::map<std::string, OptionSpec>& specs) {
+  po::options_description description;
+  for (const auto& [name, spec] : specs) {
+    const std::string names = spec.letter != 0 ? name + ',' + spec.letter : name;
+    description.add_options()(names.c_str(), new po::untyped_value(spec.value.empty()));
+  }
+  return description;
+}
+
+std::vector<po::option> parse_config(const std::string& path, const po::options_description& description) {
+  std::ifstream file(path);
+  if (!file || std::filesystem::is_directory(path)) {
+    throw Error(ExitCode::no_input, "{}: cannot open the config file", path);
+  }
+  std::vector<po::option> settings;
+  std::string line;
+  for (int number = 1; std::getline(file, line); ++number) {
+    // Boost takes any '#' for a comment, but "#N/A" and "Part #" are values; only whole lines are comments.
+    const std::string_view setting = trim(number == 1 ? without_byte_order_mark(line) : line);
+    if (setting.empty() || setting.starts_with('#')) continue;
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos) {
+      throw Error(ExitCode::usage, "{}, line {}: expected 'option = value'", path, number);
+    }
+    const std::string key(trim(setting.substr(0, equals)));
+    if (key != input_key && (key == "config" || description.find_nothrow(key, false) == nullptr)) {
+      throw Error(ExitCode::usage, "{}, line {}: unknown key '{}'", path, number, key);
+    }
+    settings.emplace_back(key, std::vector{std::string(trim(setting.substr(equals + 1)))});
+  }
+  return settings;
+}
+
+template <class Number>
+Number parse_in_range(const std::string& name, const std::string& text, Number least, Number most) {
+  Number value{};
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (fault != std::errc{} || end != text.data() + text.size() || !(value >= least && value <= most)) {
+    throw Error(ExitCode::usage, "--{} takes a {} from {} to {}, not '{}'", name,
+                std::is_integral_v<Number> ? "whole number" : "number", least, most, text);
+  }
+  return value;
+}
+
+}  // namespace
+
+Options::Options(const std::vector<OptionGroup>& groups, const std::vector<std::string>& words) {
+  std::vector<std::string> known;
+  for (const OptionGroup& group : groups) {
+    for (const OptionSpec& spec : group.options) {
+      specs_.emplace(spec.name, spec);
+      known.push_back("--" + spec.name);
+      if (!spec.fallback.empty()) set_default(spec.name, spec.fallback);
+    }
+  }
+  const auto collect = [](const std::vector<po::option>& parsed) {
+    Values values;
+    for (const po::option& option : parsed) {
+      values[option.string_key.empty() ? input_key : option.string_key].push_back(
+          option.value.empty() ? "true" : option.value.front());
+    }
+    return values;
+  };
+  const po::options_description description = describe(specs_);
+  try {
+    // No abbreviations: a new option would change what they mean.
+    const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
+    given_ = collect(po::command_line_parser(words).options(description).style(style).run().options);
+  } catch (const po::unknown_option& unknown) {
+    const std::string word = unknown.get_option_name();
+    throw Error(ExitCode::usage, "unknown option '{}'{}", word, suggestion(word, known));
+  } catch (const po::error& fault) {
+    throw Error(ExitCode::usage, "{}", fault.what());
+  }
+  if (given("config")) given_.merge(collect(parse_config(text("config"), description)));
+  if (auto inputs = given_.extract(input_key)) arguments_ = std::move(inputs.mapped());
+
+  for (const auto& [name, values] : given_) {
+    const OptionSpec& spec = specs_.at(name);
+    if (values.size() > 1 && !spec.repeatable) throw Error(ExitCode::usage, "--{} is given twice", name);
+    if (spec.value.empty()) flag(name);
+    if (spec.value.find('|') != std::string::npos) choice_index(name);
+  }
+}
+
+void Options::set_default(const std::string& name, const std::string& value) {
+  if (specs_.contains(name)) defaults_[name] = {value};
+}
+
+bool Options::flag(const std::string& name) const {
+  if (!has(name)) return false;
+  const std::string& value = text(name);
+  if (value == "true" || value == "yes" || value == "on" || value == "1") return true;
+  if (value == "false" || value == "no" || value == "off" || value == "0") return false;
+  throw Error(ExitCode::usage, "{} takes true or false, not '{}'", name, value);
+}
+
+const std::string& Options::text(const std::string& name) const {
+  if (!has(name)) throw Error(ExitCode::usage, "--{} is required", name);
+  return all(name).front();
+}
+
+const std::vector<std::string>& Options::all(const std::string& name) const {
+  static const std::vector<std::string> none;
+  if (given(name)) return given_.at(name);
+  return defaults_.contains(name) ? defaults_.at(name) : none;
+}
+
+std::vector<std::string> Options::list(const std::string& name) const {
+  std::vector<std::string> items;
+  for (const std::string& value : all(name)) {
+    for (std::string& item : split(value, ',')) items.push_back(std::move(item));
+  }
+  return items;
+}
+
+double Options::number(const std::string& name, double least, double most) const {
+  return parse_in_range(name, text(name), least, most);
+}
+
+std::vector<double> Options::numbers(const std::string& name, double least, double most) const {
+  std::vector<double> values;
+  for (const std::string& item : list(name)) values.push_back(parse_in_range(name, item, least, most));
+  return values;
+}
+
+std::uint64_t Options::whole(const std::string& name, std::uint64_t least, std::uint64_t most) const {
+  return parse_in_range(name, text(name), least, most);
+}
+
+std::size_t Options::choice_index(const std::string& name) const {
+  const std::vector<std::string> choices = split(specs_.at(name).value, '|');
+  const auto found = std::find(choices.begin(), choices.end(), text(name));
+  if (found == choices.end()) {
+    throw Error(ExitCode::usage, "--{} takes one of {}, not '{}'", name, fmt::join(choices, ", "),
+                text(name));
+  }
+  return found - choices.begin();
+}
+
+std::map<std::string, std::string> Options::effective() const {
+  std::map<std::string, std::string> values;
+  for (const auto& [name, spec] : specs_) {
+    if (has(name)) values[name] = fmt::to_string(fmt::join(all(name), ","));
+  }
+  return values;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace roughcut {
+
+/// An option's one definition, from which the parser, --help and the manual all come.
+struct OptionSpec {
+  std::string name;
+  /// What the value is called, or its choices as "a|b|c". Empty for a flag.
+  std::string value;
+  std::string help;
+  std::string fallback = {};
+  bool repeatable = false;
+  char letter = 0;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<OptionSpec> options;
+};
+
+/// The options of one run. Every getter throws a usage Error for a value that it cannot take.
+class Options {
+ public:
+  /// Reads a command's words and its --config file. The command line wins.
+  Options(const std::vector<OptionGroup>& groups, const std::vector<std::string>& words);
+
+  /// The words that are no option: input files, as a rule.
+  const std::vector<std::string>& arguments() const { return arguments_; }
+
+  /// Whether the user set it, as opposed to a default.
+  bool given(const std::string& name) const { return given_.contains(name); }
+  /// Whether it has a value, given or default. False for an option that the command lacks.
+  bool has(const std::string& name) const { return !all(name).empty(); }
+  /// Replaces the default, as a method does.
+  void set_default(const std::string& name, const std::string& value);
+
+  bool flag(const std::string& name) const;
+  /// Throws if there is no value, which makes the option a required one.
+  const std::string& text(const std::string& name) const;
+  /// Each value of a repeatable option, as typed.
+  const std::vector<std::string>& all(const std::string& name) const;
+  /// The same, split at commas and trimmed.
+  std::vector<std::string> list(const std::string& name) const;
+  double number(const std::string& name, double least, double most) const;
+  std::vector<double> numbers(const std::string& name, double least, double most) const;
+  std::uint64_t whole(const std::string& name, std::uint64_t least, std::uint64_t most) const;
+  /// The enumerator at the place that the value has among the option's choices.
+  template <class Enum>
+  Enum choice(const std::string& name) const {
+    return static_cast<Enum>(choice_index(name));
+  }
+
+  /// Every option with a value, repeats joined by commas.
+  std::map<std::string, std::string> effective() const;
+
+ private:
+  using Values = std::map<std::string, std::vector<std::string>>;
+
+  std::size_t choice_index(const std::string& name) const;
+
+  std::map<std::string, OptionSpec> specs_;
+  std::vector<std::string> arguments_;
+  Values given_;
+  Values defaults_;
+};
+
+}  // namespace roughcut

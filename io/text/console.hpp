@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace roughcut {
+
+/// Writes to standard output. Throws a `cannot_write` Error if that fails.
+void print(std::string_view text);
+
+/// Notes and progress on standard error.
+class Console {
+ public:
+  explicit Console(bool silent) : silent_(silent) {}
+
+  void note(std::string_view text);
+  /// Names the work that `progress` reports on, and restarts its clock.
+  void begin(std::string task);
+  /// Shows the share done and the time left, once a run has taken a few seconds. A terminal gets one
+  /// line that is redrawn; a log gets whole lines, less and less often.
+  void progress(double share_done);
+  /// Wipes the redrawn line.
+  void clear();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool silent_;
+  bool drawn_ = false;
+  std::string task_;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point task_started_ = started_;
+  double next_report_ = 2;
+};
+
+}  // namespace roughcut

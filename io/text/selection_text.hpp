@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "json.hpp"
+
+namespace roughcut {
+
+/// A selection for people to read: the answer, its steps, why it stopped, and the table.
+std::string selection_text(const Json& document);
+
+/// The part that any result has: rows, target, columns left out and why, and notes.
+std::string problem_text(const Json& document);
+
+/// One line on where the result came from and how long it took.
+std::string run_text(const Json& document);
+
+}  // namespace roughcut

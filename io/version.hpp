@@ -1,0 +1,7 @@
+#pragma once
+
+namespace roughcut {
+
+const char* version();
+
+}  // namespace roughcut

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "json.hpp"
+#include "options/options.hpp"
+#include "output_file.hpp"
+#include "result/result_file.hpp"
+#include "text/console.hpp"
+#include "world.hpp"
+
+namespace roughcut {
+
+/// One run of a command, as every rank sees it.
+class Job {
+ public:
+  /// Collective. Settles the threads and the instruction set.
+  Job(const World& all, std::string command, Options given);
+
+  const World& world;
+  Options options;
+  /// Silent but on the coordinator.
+  Console console;
+
+  /// Books the time since the last call, or since the start, to `phase`.
+  void end_phase(const std::string& phase);
+
+  /// Collective. Checks that the file named by `option` can be written, before any work is spent on it.
+  /// Null on workers, and if the option is not set.
+  std::unique_ptr<OutputFile> claim_output(const std::string& option = "output") const;
+
+  /// Adds what every result records: command, version, options, ranks, threads, instruction set and seconds.
+  void describe_run(Json& document) const;
+
+  /// On the coordinator: stores the document in `file` if there is one, and prints it, as JSON under --json.
+  /// If either fails the other is still done, so that a long run's answer is not lost.
+  void deliver(const Json& document, const std::function<std::string(const Json&)>& as_text,
+               OutputFile* file = nullptr, const StateAccess& write_state = {});
+
+ private:
+  std::string command_;
+  std::string instruction_set_;
+  std::vector<std::pair<std::string, double>> phases_;
+  std::chrono::steady_clock::time_point phase_started_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace roughcut

@@ -1,0 +1,94 @@
+#include "method.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+#include "error.hpp"
+#include "text/words.hpp"
+
+namespace roughcut {
+namespace {
+
+Json or_null(std::optional<double> value) {
+  return value ? Json(*value) : Json();
+}
+
+}  // namespace
+
+OptionSpec method_option() {
+  std::string names;
+  for (const auto& [name, method] : Registered<Method>::all()) names += (names.empty() ? "" : "|") + name;
+  return {"method", names, "a named set of defaults; any option overrides its part", "loo"};
+}
+
+const Method& apply_method(Options& options) {
+  const Method& method = Registered<Method>::all().at(options.text("method"));
+  for (const auto& [name, value] : method.defaults) options.set_default(name, value);
+  return method;
+}
+
+Problem prepare_for_search(Job& job, SearchSettings& settings) {
+  if (job.options.has("count")) settings.count = job.options.whole("count", 1, 1'000'000'000);
+  LoadedTable loaded = load_table(job, job.options.arguments());
+  job.end_phase("read");
+
+  const Subset required = parse_members(loaded.table.names(), job.options.all("require"), "--require");
+  std::vector<std::size_t> wanted;
+  for (const Member& member : required) wanted.push_back(member.attribute);
+  Problem problem = prepare(job, std::move(loaded), wanted);
+  settings.required = as_attributes(problem, required, "--require");
+  settings.announce = [&job](const std::string& task) { job.console.begin(task); };
+
+  const std::size_t candidates = problem.attributes.columns.size();
+  if (settings.count && *settings.count < required.size()) {
+    throw Error(ExitCode::usage, "--count {} is less than the {} of --require", *settings.count,
+                counted(required.size(), "column"));
+  }
+  if (settings.count && *settings.count > candidates) {
+    throw Error(ExitCode::usage, "--count {} is more than the {} left after cleaning", *settings.count,
+                counted(candidates, "column"));
+  }
+  return problem;
+}
+
+void describe_selection(const Selection& selection, const std::vector<std::string>& names, Json& document) {
+  constexpr std::array actions{"require", "add", "strengthen", "remove"};
+  Json selected = Json::array();
+  Json weights = Json::array();
+  for (const Member& member : selection.chosen) {
+    selected.push_back(names[member.attribute]);
+    weights.push_back(member.weight);
+  }
+  Json steps = Json::array();
+  for (const Step& step : selection.steps) {
+    steps.push_back({{"action", actions.at(static_cast<std::size_t>(step.action))},
+                     {"attribute", names[step.attribute]},
+                     {"weight", step.weight},
+                     {"value", step.value},
+                     {"gain", step.gain},
+                     {"gain_error", or_null(step.gain_error)},
+                     {"past_rule", step.past_rule},
+                     {"note", step.note}});
+  }
+  document["kind"] = "selection";
+  document["selected"] = selected;
+  document["weights"] = weights;
+  document["value"] = selection.value;
+  document["empty_value"] = selection.empty_value;
+  if (selection.full_value) document["full_value"] = *selection.full_value;
+  document["steps"] = steps;
+  document["stop"] = selection.stop;
+  for (const Trial& trial : selection.trials) {
+    document["trials"].push_back({{"attribute", names[trial.attribute]},
+                                  {"single_score", trial.single_score},
+                                  {"significance", or_null(trial.significance)},
+                                  {"kept", trial.kept}});
+  }
+  if (selection.pairs_possible > 0) {
+    document["pairs"] = {{"covered", selection.pairs_covered}, {"possible", selection.pairs_possible}};
+  }
+  for (const int attribute : selection.possible_leaks) document["possible_leaks"].push_back(names[attribute]);
+}
+
+}  // namespace roughcut

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "command.hpp"
+#include "problem.hpp"
+#include "result/result_file.hpp"
+#include "search/search.hpp"
+
+namespace roughcut {
+
+/// A value of `select --method`, registered under that name by its file in methods/.
+struct Method {
+  /// Options that it sets unless the user does.
+  std::vector<std::pair<std::string, std::string>> defaults;
+  /// Collective. Fills the coordinator's document, starting with `describe_selection` and `describe_problem`.
+  /// The document's "kind" names the ResultView that prints it. May return a writer of the file's /state.
+  std::function<StateAccess(Job&, Json& document)> run;
+  /// Options of its own, if any. Groups of one title are listed once.
+  std::vector<OptionGroup> options = {};
+};
+
+/// --method, with the registered names as its choices.
+OptionSpec method_option();
+
+/// Applies the defaults of the method that --method names.
+const Method& apply_method(Options& options);
+
+/// Collective. Loads and prepares the job's arguments, keeping the columns of --require, and fills in
+/// the settings' `required`, `count` and `announce`.
+Problem prepare_for_search(Job& job, SearchSettings& settings);
+
+/// Adds kind "selection", selected, weights, value, steps, stop and whatever else the search found.
+void describe_selection(const Selection& selection, const std::vector<std::string>& names, Json& document);
+
+}  // namespace roughcut

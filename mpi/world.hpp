@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "exact_sum.hpp"
+#include "table/column.hpp"
+
+namespace roughcut {
+
+/// The ranks of the job. Every call but `send` and `receive` is collective. Rank 0 is the coordinator.
+class World {
+ public:
+  /// Starts MPI, which a process can do once.
+  World();
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  bool is_coordinator() const { return rank_ == 0; }
+
+  /// Runs `work`, which must make no collective call. If it throws an Error on any rank, all ranks throw
+  /// that of the lowest. An Error thrown outside this must be one that every rank throws.
+  void together(const std::function<void()>& work) const;
+  /// The same, for work that the coordinator does alone.
+  void on_coordinator(const std::function<void()>& work) const;
+  [[noreturn]] void abort(int code) const;
+
+  template <class T>
+  void broadcast(std::vector<T>& values, int root = 0) const {
+    values.resize(broadcast_value(values.size(), root));
+    broadcast_bytes(writable(std::span(values)), root);
+  }
+  template <class T>
+  T broadcast_value(T value, int root = 0) const {
+    broadcast_bytes(writable(std::span(&value, 1)), root);
+    return value;
+  }
+  void broadcast(std::string& text, int root = 0) const;
+  void broadcast(std::vector<std::string>& texts, int root = 0) const;
+  /// Copies a column's values and levels from its owner.
+  void broadcast(Column& column, int root) const;
+
+  void sum(std::span<std::int64_t> values) const;
+  void sum(std::span<ExactSum> values) const;
+  void max(std::span<std::int64_t> values) const;
+  void min(std::span<std::int64_t> values) const;
+
+  /// Every rank's values, by rank.
+  template <class T>
+  std::vector<std::vector<T>> all_gather(const std::vector<T>& values) const {
+    return exchange_spans(std::vector<std::span<const T>>(size_, std::span(values)));
+  }
+  std::vector<std::vector<std::string>> all_gather(const std::vector<std::string>& texts) const;
+
+  /// Sends `outgoing[r]` to rank r, and returns what each rank sent here.
+  template <class T>
+  std::vector<std::vector<T>> exchange(const std::vector<std::vector<T>>& outgoing) const {
+    return exchange_spans(std::vector<std::span<const T>>(outgoing.begin(), outgoing.end()));
+  }
+  template <class T>
+  std::vector<std::vector<T>> exchange_spans(const std::vector<std::span<const T>>& outgoing) const {
+    std::vector<std::span<const std::byte>> sent;
+    sent.reserve(size_);
+    for (const auto& values : outgoing) sent.push_back(std::as_bytes(values));
+    std::vector<std::vector<T>> incoming(size_);
+    exchange_bytes(sent, [&](int source, std::size_t bytes) {
+      incoming[source].resize(bytes / sizeof(T));
+      return writable(std::span(incoming[source]));
+    });
+    return incoming;
+  }
+
+  template <class T>
+  void send(const std::vector<T>& values, int destination) const {
+    send_bytes(std::as_bytes(std::span(values)), destination);
+  }
+  template <class T>
+  std::vector<T> receive(int source) const {
+    std::vector<T> values;
+    receive_bytes(source, [&](int, std::size_t bytes) {
+      values.resize(bytes / sizeof(T));
+      return writable(std::span(values));
+    });
+    return values;
+  }
+
+  /// The ranks on this rank's node, itself included.
+  int ranks_on_node() const;
+  /// This rank's fair share of the cores that it is allowed on, at least 1.
+  int core_share() const;
+
+ private:
+  using MakeRoom = std::function<std::span<std::byte>(int source, std::size_t bytes)>;
+
+  template <class T>
+  static std::span<std::byte> writable(std::span<T> values) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return std::as_writable_bytes(values);
+  }
+  void broadcast_bytes(std::span<std::byte> bytes, int root) const;
+  void exchange_bytes(const std::vector<std::span<const std::byte>>& outgoing,
+                      const MakeRoom& make_room) const;
+  void send_bytes(std::span<const std::byte> bytes, int destination) const;
+  void receive_bytes(int source, const MakeRoom& make_room) const;
+
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+}  // namespace roughcut

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "search/scorer.hpp"
+
+/// Each measure is the mean over rows of one of these terms. `size` is the sum of a row's similarities
+/// to all rows, and `own` the part of it in the row's class.
+namespace roughcut {
+
+enum class Measure { entropy, conditional_entropy, monotone_entropy, dependency, loo_entropy };
+
+inline double entropy_term(double size, double rows) {
+  return std::log2(rows / size);
+}
+
+inline double conditional_entropy_term(double own, double size) {
+  return std::log2(size / own);
+}
+
+/// One class's share of the monotone term; `part` is that class's part of `size`.
+inline double monotone_entropy_share(double part, double size, double rows) {
+  return part > 0 ? part * std::log2(size / part) / rows : 0;
+}
+
+/// Here `own` and `size` leave out the row's group.
+inline double loo_entropy_term(double own, double size, double class_share, double prior) {
+  return std::log2((size + prior) / (own + prior * class_share));
+}
+
+inline Scorer::Traits traits_of(Measure measure, int attributes, std::size_t rows, double tolerance) {
+  return {.attributes = attributes,
+          .rows = rows,
+          .tolerance = tolerance,
+          .higher_is_better = measure == Measure::entropy || measure == Measure::dependency,
+          .monotone = measure != Measure::conditional_entropy && measure != Measure::loo_entropy};
+}
+
+}  // namespace roughcut

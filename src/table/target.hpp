@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "table/column.hpp"
+
+namespace roughcut {
+
+enum class TargetType { classes, continuous, none };
+
+struct Target {
+  TargetType type = TargetType::none;
+  std::string name;
+  /// Each row's class, numbered by first appearance. A continuous target is cut into equal-frequency classes,
+  /// numbered upwards; with no target, all rows are of class 0.
+  std::vector<std::int32_t> classes;
+  std::vector<std::string> class_names;
+  /// For a continuous target: each row's mid-rank over the number of rows.
+  std::vector<double> ranks;
+};
+
+/// `column` has no gaps. Unless `type` says, numbers are classes when at most 32 and all whole.
+Target make_target(const Column& column, std::optional<TargetType> type, int bins);
+
+Target no_target(std::size_t rows);
+
+}  // namespace roughcut
