@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace roughcut {
@@ -17,6 +18,9 @@ struct Member {
 /// An attribute that stands twice has the sum of its weights.
 using Subset = std::vector<Member>;
 
+/// The weight of an extension's member that takes its attribute out of the base. See `Traits::removals`.
+inline constexpr int taken_out = -1;
+
 /// Asks for the scores of `base` joined with each extension. Engines build the base once for all of them.
 struct Request {
   Subset base;
@@ -25,6 +29,9 @@ struct Request {
   bool with_errors = false;
   /// If not 0, an engine may average over just this many seeded rows, each still compared with all rows.
   std::size_t sample_rows = 0;
+  /// With removals: all that matters is whether each raises the base's `conflicts`, so an engine may stop
+  /// counting once it does, and may leave `value` wrong.
+  bool verdict_only = false;
 };
 
 struct Score {
@@ -32,6 +39,10 @@ struct Score {
   /// With errors: the mean fall of the rows' terms from the base's, and that mean's standard error.
   double gain = 0;
   double gain_error = 0;
+  /// Of scores that tie, the one with the least of this is best: the number of blocks, say.
+  std::int64_t tie_break = 0;
+  /// See `Traits::counts_conflicts`.
+  std::int64_t conflicts = 0;
 };
 
 /// All that a search knows of a measure, its engine and the ranks.
@@ -47,6 +58,12 @@ class Scorer {
     bool monotone = false;
     /// How many extensions cost no more time than one. Backward search looks that far ahead.
     int lookahead = 1;
+    /// Whether scores have `conflicts`: a count that never rises as a subset grows, and equals that of all
+    /// attributes exactly when the subset is sufficient. Reducts are then decided on it, not on `value`.
+    bool counts_conflicts = false;
+    /// Whether the engine takes requests whose extensions are each one member of the base, `taken_out`.
+    /// For engines that score all of those much faster than one at a time.
+    bool removals = false;
   };
 
   virtual ~Scorer() = default;

@@ -24,8 +24,11 @@ std::size_t Walk::best_of(const std::vector<Score>& scores) const {
   for (const Score& score : scores) {
     if (advantage(score.value, best) > 0) best = score.value;
   }
-  const auto ties = [&](const Score& score) { return advantage(best, score.value) <= traits.tolerance; };
-  return std::find_if(scores.begin(), scores.end(), ties) - scores.begin();
+  const auto rank = [&](const Score& score) {
+    return std::pair(advantage(best, score.value) > traits.tolerance, score.tie_break);
+  };
+  const auto before = [&](const Score& a, const Score& b) { return rank(a) < rank(b); };
+  return std::min_element(scores.begin(), scores.end(), before) - scores.begin();
 }
 
 bool Walk::is_required(int attribute) const {
@@ -86,16 +89,23 @@ Step& Walk::remove(int attribute, double value) {
 }
 
 void Walk::prune(std::optional<double> anchor) {
+  const auto costs_little = [&](const Score& score) {
+    return !beats_threshold(advantage(anchor.value_or(selection.value), score.value));
+  };
+  prune([](int) { return true; }, costs_little);
+}
+
+void Walk::prune(const std::function<bool(int)>& may_go, const std::function<bool(const Score&)>& is_enough) {
   const Subset candidates = selection.chosen;
   Subset kept;
   for (auto next = candidates.rbegin(); next != candidates.rend();) {
     const Member member = *next++;
-    if (!is_required(member.attribute)) {
+    if (!is_required(member.attribute) && may_go(member.attribute)) {
       settings.announce(fmt::format("pruning, {} of {}", next - candidates.rbegin(), candidates.size()));
       // The kept part grows at its end and the untried part shrinks from its front, which engines reuse.
-      const double value = scorer.score({kept, {Subset(next, candidates.rend())}}).front().value;
-      if (!beats_threshold(advantage(anchor.value_or(selection.value), value))) {
-        remove(member.attribute, value);
+      const Score score = scorer.score({kept, {Subset(next, candidates.rend())}}).front();
+      if (is_enough(score)) {
+        remove(member.attribute, score.value);
         continue;
       }
     }

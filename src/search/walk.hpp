@@ -20,7 +20,7 @@ class Walk {
     return traits.higher_is_better ? value - than : than - value;
   }
   bool beats_threshold(double gain) const { return gain > settings.threshold + traits.tolerance; }
-  /// The place of the best score; the first of those that tie.
+  /// The place of the best score; of those that tie, the first with the least `tie_break`.
   std::size_t best_of(const std::vector<Score>& scores) const;
 
   bool is_required(int attribute) const;
@@ -43,6 +43,8 @@ class Walk {
   /// From the latest attribute to the first, removes each whose removal costs at most λ: against `anchor`
   /// if there is one, so that removals cannot drift, and else against the score at that moment.
   void prune(std::optional<double> anchor);
+  /// The same pass over the attributes that `may_go`, removing each that leaves a score that `is_enough`.
+  void prune(const std::function<bool(int)>& may_go, const std::function<bool(const Score&)>& is_enough);
   /// Adds the best attributes until the count is reached, marking those that `qualifies` rejects.
   void fill_count(bool with_errors, const std::function<bool(const Score&)>& qualifies);
 
