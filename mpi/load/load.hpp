@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "job.hpp"
+#include "read/settings.hpp"
 #include "table/column.hpp"
 
 namespace roughcut {
@@ -16,10 +17,9 @@ struct LoadedTable {
   std::vector<std::string> notes;
   /// The name of the column that --labels added, which is then the target.
   std::string labels_column;
+  /// For each file, a line on its format.
+  std::vector<std::string> forms = {};
 };
-
-/// The options that `load_table` reads.
-OptionGroup reading_options();
 
 /// Collective. Reads these files as parts of one table: each rank parses its share of the rows, and then
 /// whole columns are dealt out in turn. The table has at least one row, and its names are distinct.

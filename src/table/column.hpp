@@ -10,6 +10,9 @@ namespace roughcut {
 
 enum class ColumnType { numeric, categorical };
 
+/// What a numeric column's values stand for: dates are seconds since 1970, and times seconds since midnight.
+enum class Quantity { number, date, time };
+
 inline constexpr double missing_cell = std::numeric_limits<double>::quiet_NaN();
 
 inline bool is_missing(double cell) {
@@ -23,6 +26,7 @@ struct Column {
   std::vector<double> values = {};
   /// A categorical column's texts, in order of first appearance.
   std::vector<std::string> levels = {};
+  Quantity quantity = Quantity::number;
 };
 
 /// Whole columns dealt out among ranks. Every rank knows each column's name and type;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "read/dictionary.hpp"
+#include "read/fault.hpp"
+#include "read/layout.hpp"
+
+namespace roughcut {
+
+/// The rows of one chunk of a file. Lines count from the chunk's start.
+struct Block {
+  std::size_t rows = 0;
+  std::uint64_t lines = 0;
+  std::uint64_t last_row_line = 0;
+  /// Row after row: numbers, gaps and word cells. May be longer than the rows need.
+  std::vector<double> cells;
+  Dictionary dictionary;
+  /// What stopped the parser.
+  std::optional<LineFault> fault;
+
+  /// Makes room for a row, whose cells the caller must all set.
+  double* add_row(std::size_t columns, std::uint64_t line);
+  /// The cell for a text in a column of the layout.
+  double cell_of(std::string_view text, const Layout& layout, std::size_t column, std::uint64_t line);
+};
+
+/// Parses whole records that end with a line end into `block`, whose memory is used again.
+void parse_block(std::string_view text, const Layout& layout, Block& block);
+
+/// Appends to `parcel` what the owner of every `owners`th column, starting at `owner`, needs of a block.
+void pack_share(const Block& block, std::size_t columns, std::size_t owner, std::size_t owners,
+                std::vector<char>& parcel);
+/// Takes one such share off the front of `parcel`. The block then has only the owner's columns.
+void unpack_share(std::span<const char>& parcel, Block& block);
+
+/// Throws LineFault unless `text` is UTF-8 without NUL bytes.
+void require_utf8(std::string_view text, std::uint64_t line);
+
+}  // namespace roughcut

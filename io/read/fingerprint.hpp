@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "table/column.hpp"
+
+namespace roughcut {
+
+/// A hash of a column's name, type and cells that guards against mix-ups, not against forgery.
+std::uint64_t fingerprint_of(const Column& column);
+
+}  // namespace roughcut

@@ -1,0 +1,59 @@
+#include "read/raw_column.hpp"
+
+#include <omp.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "read/in_parallel.hpp"
+
+namespace roughcut {
+
+void RawColumn::reserve(std::size_t rows) {
+  if (rows <= cells.capacity()) return;
+  cells.reserve(std::max(rows, cells.size() * 3 / 2));
+#ifdef MADV_HUGEPAGE
+  // Faults on small pages cost as much as parsing does.
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* start = cells.data();
+  std::size_t bytes = rows * sizeof(double);
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,
+                   std::span<RawColumn* const> columns) {
+  // Neighbouring columns share cache lines in a block, so one thread takes a run of them.
+  const std::size_t width = columns.size();
+  const std::size_t runs = std::min<std::size_t>(width, omp_get_max_threads());
+  in_parallel(runs, blocks.size() > 1, [&](std::size_t run) {
+    const std::size_t first = width * run / runs;
+    const std::size_t end = width * (run + 1) / runs;
+    std::vector<double> recoded;
+    for (std::size_t b = 0; b < blocks.size(); ++b) {
+      const Block& block = blocks[b];
+      recoded.resize(block.dictionary.size());
+      for (std::size_t code = 0; code < recoded.size(); ++code) {
+        const Dictionary::Word& word = block.dictionary.words[code];
+        if (word.column < first || word.column >= end) continue;
+        Dictionary& known = columns[word.column]->dictionary;
+        recoded[code] = word_cell(known.add(block.dictionary.text(code), first_lines[b] + word.line));
+      }
+      for (std::size_t column = first; column < end; ++column) {
+        if (columns[column] == nullptr) continue;
+        std::vector<double>& cells = columns[column]->cells;
+        cells.resize(cells.size() + block.rows);
+        double* const added = cells.data() + cells.size() - block.rows;
+        for (std::size_t row = 0; row < block.rows; ++row) {
+          const double cell = block.cells[row * width + column];
+          added[row] = is_word(cell) ? recoded[word_code(cell)] : cell;
+        }
+      }
+    }
+  });
+}
+
+}  // namespace roughcut

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "read/input.hpp"
+#include "read/layout.hpp"
+#include "world.hpp"
+
+namespace roughcut {
+
+/// One file of a table. Every rank knows all but `input`.
+struct Part {
+  std::string path;
+  std::string name;
+  /// On the coordinator.
+  std::unique_ptr<Input> input;
+  bool is_plain = false;
+  std::uint64_t stored_bytes = 0;
+  Layout layout;
+  std::size_t footer_lines = 0;
+
+  /// Known once it is read.
+  std::size_t rows = 0;
+  std::uint64_t last_row_line = 0;
+};
+
+/// Collective. Opens a file and finds its layout.
+Part open_part(const World& world, const std::string& path, const ReadSettings& settings,
+               std::uint64_t memory);
+
+}  // namespace roughcut
