@@ -5,6 +5,7 @@
 #include <array>
 
 #include "error.hpp"
+#include "options/common.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -16,6 +17,14 @@ Json or_null(std::optional<double> value) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, std::string>> parse_defaults(const std::string& line) {
+  std::vector<std::pair<std::string, std::string>> defaults;
+  for (const std::string& setting : split(line, ' ')) {
+    if (const auto sides = split(setting, '='); sides.size() == 2) defaults.emplace_back(sides[0], sides[1]);
+  }
+  return defaults;
+}
+
 OptionSpec method_option() {
   std::string names;
   for (const auto& [name, method] : Registered<Method>::all()) names += (names.empty() ? "" : "|") + name;
@@ -25,6 +34,9 @@ OptionSpec method_option() {
 const Method& apply_method(Options& options) {
   const Method& method = Registered<Method>::all().at(options.text("method"));
   for (const auto& [name, value] : method.defaults) options.set_default(name, value);
+  if (!names_target(options)) {
+    for (const auto& [name, value] : method.defaults_without_target) options.set_default(name, value);
+  }
   return method;
 }
 
@@ -33,7 +45,8 @@ Problem prepare_for_search(Job& job, SearchSettings& settings) {
   LoadedTable loaded = load_table(job, job.options.arguments());
   job.end_phase("read");
 
-  const Subset required = parse_members(loaded.table.names(), job.options.all("require"), "--require");
+  const Subset required =
+      parse_members(ColumnNames(loaded.table.names()), job.options.all("require"), "--require");
   std::vector<std::size_t> wanted;
   for (const Member& member : required) wanted.push_back(member.attribute);
   Problem problem = prepare(job, std::move(loaded), wanted);
@@ -52,14 +65,20 @@ Problem prepare_for_search(Job& job, SearchSettings& settings) {
   return problem;
 }
 
-void describe_selection(const Selection& selection, const std::vector<std::string>& names, Json& document) {
-  constexpr std::array actions{"require", "add", "strengthen", "remove"};
-  Json selected = Json::array();
+void describe_subset(const Subset& subset, const std::vector<std::string>& names, const std::string& key,
+                     Json& document) {
+  Json listed = Json::array();
   Json weights = Json::array();
-  for (const Member& member : selection.chosen) {
-    selected.push_back(names[member.attribute]);
+  for (const Member& member : subset) {
+    listed.push_back(names[member.attribute]);
     weights.push_back(member.weight);
   }
+  document[key] = std::move(listed);
+  document["weights"] = std::move(weights);
+}
+
+void describe_selection(const Selection& selection, const std::vector<std::string>& names, Json& document) {
+  constexpr std::array actions{"require", "add", "strengthen", "remove"};
   Json steps = Json::array();
   for (const Step& step : selection.steps) {
     steps.push_back({{"action", actions.at(static_cast<std::size_t>(step.action))},
@@ -72,8 +91,7 @@ void describe_selection(const Selection& selection, const std::vector<std::strin
                      {"note", step.note}});
   }
   document["kind"] = "selection";
-  document["selected"] = selected;
-  document["weights"] = weights;
+  describe_subset(selection.chosen, names, "selected", document);
   document["value"] = selection.value;
   document["empty_value"] = selection.empty_value;
   if (selection.full_value) document["full_value"] = *selection.full_value;

@@ -21,7 +21,12 @@ struct Method {
   std::function<StateAccess(Job&, Json& document)> run;
   /// Options of its own, if any. Groups of one title are listed once.
   std::vector<OptionGroup> options = {};
+  /// Defaults that replace those above when there is no target.
+  std::vector<std::pair<std::string, std::string>> defaults_without_target = {};
 };
+
+/// The pairs of a line such as "kernel=equal floor=0".
+std::vector<std::pair<std::string, std::string>> parse_defaults(const std::string& line);
 
 /// --method, with the registered names as its choices.
 OptionSpec method_option();
@@ -32,6 +37,10 @@ const Method& apply_method(Options& options);
 /// Collective. Loads and prepares the job's arguments, keeping the columns of --require, and fills in
 /// the settings' `required`, `count` and `announce`.
 Problem prepare_for_search(Job& job, SearchSettings& settings);
+
+/// Adds the members' names under `key`, and their weights.
+void describe_subset(const Subset& subset, const std::vector<std::string>& names, const std::string& key,
+                     Json& document);
 
 /// Adds kind "selection", selected, weights, value, steps, stop and whatever else the search found.
 void describe_selection(const Selection& selection, const std::vector<std::string>& names, Json& document);

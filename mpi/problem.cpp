@@ -218,9 +218,8 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   return std::move(problem);
 }
 
-Subset parse_members(const std::vector<std::string>& names, const std::vector<std::string>& lists,
+Subset parse_members(const ColumnNames& columns, const std::vector<std::string>& lists,
                      const std::string& where) {
-  const ColumnNames columns(names);
   Subset members;
   for (std::string word : columns.items(lists)) {
     int weight = 1;

@@ -7,6 +7,7 @@
 
 #include "job.hpp"
 #include "load/load.hpp"
+#include "options/column_names.hpp"
 #include "search/scorer.hpp"
 #include "table/cleaning.hpp"
 #include "table/target.hpp"
@@ -42,8 +43,8 @@ struct Problem {
 /// however gappy or useless. Memory is O(rows) a rank beyond its columns.
 Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted = {});
 
-/// The members of lists such as "A,B:3", with `attribute` the place among `names`.
-Subset parse_members(const std::vector<std::string>& names, const std::vector<std::string>& lists,
+/// The members of lists such as "A,B:3", with `attribute` the place among `columns`.
+Subset parse_members(const ColumnNames& columns, const std::vector<std::string>& lists,
                      const std::string& where);
 
 /// Turns places among the file's columns into attributes. Throws for one that is the target, or left out.

@@ -1,5 +1,6 @@
 #include "world.hpp"
 
+#include <omp.h>
 #include <sched.h>
 #include <boost/mpi/collectives.hpp>
 #include <boost/mpi/environment.hpp>
@@ -40,9 +41,10 @@ const char* chars(const std::byte* bytes) {
   return reinterpret_cast<const char*>(bytes);
 }
 
-void reduce_in_place(std::span<std::int64_t> values, MPI_Op operation) {
-  in_pieces(values, [&](std::int64_t* piece, int count) {
-    MPI_Allreduce(MPI_IN_PLACE, piece, count, MPI_INT64_T, operation, MPI_COMM_WORLD);
+template <class T>
+void reduce_in_place(std::span<T> values, MPI_Op operation) {
+  in_pieces(values, [&](T* piece, int count) {
+    MPI_Allreduce(MPI_IN_PLACE, piece, count, mpi::get_mpi_datatype<T>(), operation, MPI_COMM_WORLD);
   });
 }
 
@@ -123,6 +125,10 @@ void World::sum(std::span<std::int64_t> values) const {
   reduce_in_place(values, MPI_SUM);
 }
 
+void World::sum(std::span<std::uint64_t> values) const {
+  reduce_in_place(values, MPI_SUM);
+}
+
 void World::sum(std::span<ExactSum> values) const {
   sum({reinterpret_cast<std::int64_t*>(values.data()), 2 * values.size()});
 }
@@ -143,6 +149,12 @@ std::vector<std::vector<std::string>> World::all_gather(const std::vector<std::s
 
 int World::ranks_on_node() const {
   return node_communicator().size();
+}
+
+std::size_t World::most_threads() const {
+  std::int64_t threads = omp_get_max_threads();
+  max({&threads, 1});
+  return threads;
 }
 
 int World::core_share() const {

@@ -49,6 +49,8 @@ class World {
   void broadcast(Column& column, int root) const;
 
   void sum(std::span<std::int64_t> values) const;
+  /// Modulo 2^64.
+  void sum(std::span<std::uint64_t> values) const;
   void sum(std::span<ExactSum> values) const;
   void max(std::span<std::int64_t> values) const;
   void min(std::span<std::int64_t> values) const;
@@ -94,6 +96,8 @@ class World {
 
   /// The ranks on this rank's node, itself included.
   int ranks_on_node() const;
+  /// The most OpenMP threads that any rank has.
+  std::size_t most_threads() const;
   /// This rank's fair share of the cores that it is allowed on, at least 1.
   int core_share() const;
 

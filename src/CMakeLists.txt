@@ -6,5 +6,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(roughcut_core STATIC ${sources})
 target_include_directories(roughcut_core PUBLIC .)
 target_link_libraries(roughcut_core PUBLIC OpenMP::OpenMP_CXX fmt::fmt hwy::hwy hwy::hwy_contrib)
-# SSSE3 is left to the portable target: nothing that lacks SSE4 is worth a copy of every kernel.
-target_compile_definitions(roughcut_core PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
+# Kernels keep vectors in arrays, which the scalable Arm targets forbid. SSSE3 is not worth a copy of each.
+target_compile_definitions(roughcut_core PUBLIC
+                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -41,6 +41,10 @@ OptionGroup preparing_options() {
           }};
 }
 
+bool names_target(const Options& options) {
+  return options.has("target") || options.has("labels");
+}
+
 std::uint64_t seed_of(const Options& options) {
   return options.whole("seed", 0, std::numeric_limits<std::uint64_t>::max());
 }

@@ -15,6 +15,7 @@ OptionGroup output_options(const std::string& value, const std::string& help);
 /// The roles of columns, and the cleaning that comes before any method.
 OptionGroup preparing_options();
 
+bool names_target(const Options& options);
 std::uint64_t seed_of(const Options& options);
 
 }  // namespace roughcut

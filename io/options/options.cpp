@@ -7,11 +7,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "error.hpp"
+#include "options/typed_lines.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -32,16 +30,10 @@ po::options_description describe(const std::map<std::string, OptionSpec>& specs)
 }
 
 std::vector<po::option> parse_config(const std::string& path, const po::options_description& description) {
-  std::ifstream file(path);
-  if (!file || std::filesystem::is_directory(path)) {
-    throw Error(ExitCode::no_input, "{}: cannot open the config file", path);
-  }
   std::vector<po::option> settings;
-  std::string line;
-  for (int number = 1; std::getline(file, line); ++number) {
-    // Boost takes any '#' for a comment, but "#N/A" and "Part #" are values; only whole lines are comments.
-    const std::string_view setting = trim(number == 1 ? without_byte_order_mark(line) : line);
-    if (setting.empty() || setting.starts_with('#')) continue;
+  // Boost's own parser takes any '#' for a comment, but "#N/A" and "Part #" are values.
+  for (const auto& [number, line] : read_typed_lines(path)) {
+    const std::string_view setting = line;
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos) {
       throw Error(ExitCode::usage, "{}, line {}: expected 'option = value'", path, number);

@@ -43,10 +43,12 @@ void Console::progress(double share_done) {
     return std::chrono::duration<double>(Clock::now() - then).count();
   };
   const double elapsed = since(started_);
-  if (silent_ || elapsed < next_report_ || share_done <= 0 || share_done >= 1) return;
-  const double left = since(task_started_) * (1 - share_done) / share_done;
-  const std::string line = fmt::format("[{}] {}: {:.0f}%, about {} left", spoken(elapsed), printable(task_),
-                                       100 * share_done, spoken(left));
+  if (silent_ || elapsed < next_report_ || share_done >= 1) return;
+  std::string line = fmt::format("[{}] {}", spoken(elapsed), printable(task_));
+  if (share_done > 0) {
+    const double left = since(task_started_) * (1 - share_done) / share_done;
+    line += fmt::format(": {:.0f}%, about {} left", 100 * share_done, spoken(left));
+  }
   // Standard error, because mpirun makes standard output look like a terminal.
   drawn_ = isatty(STDERR_FILENO) != 0;
   std::fputs((drawn_ ? "\r\x1b[K" + line : line + '\n').c_str(), stderr);

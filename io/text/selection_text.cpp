@@ -28,17 +28,6 @@ std::string count_of(const Json& count, std::string_view noun) {
   return counted(count.get<std::size_t>(), noun);
 }
 
-/// Names in the form that --attributes takes.
-std::string weighted_names(const Json& selection) {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < selection.at("selected").size(); ++i) {
-    const int weight = selection.at("weights").at(i);
-    names.push_back(text_of(selection.at("selected").at(i)) +
-                    (weight == 1 ? "" : fmt::format(":{}", weight)));
-  }
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
 std::string steps_text(const Json& document) {
   const std::string measure = document.value("measure", "score");
   Rows rows{{"step", "action", "attribute", "weight", measure, "gain", "std. error", ""}};
@@ -71,7 +60,8 @@ std::string thresholds_text(const Json& thresholds) {
   Rows rows{{"threshold", "score", "kept", "attributes"}};
   for (const Json& run : thresholds) {
     rows.push_back({fmt::format("{:g}", run.at("threshold").get<double>()), figure(run.at("value")),
-                    std::to_string(run.at("selected").size()), weighted_names(run)});
+                    std::to_string(run.at("selected").size()),
+                    weighted_names(run.at("selected"), run.at("weights"))});
   }
   return "\nAt each threshold (the result above is the first's):\n" + aligned_table(rows, "rrrl");
 }
@@ -92,12 +82,21 @@ std::string dropped_text(const Json& dropped) {
 
 }  // namespace
 
+std::string weighted_names(const Json& names, const Json& weights) {
+  std::vector<std::string> members;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    members.push_back(text_of(names.at(i)) + (weights.at(i) == 1 ? "" : ':' + weights.at(i).dump()));
+  }
+  return fmt::to_string(fmt::join(members, ", "));
+}
+
 std::string selection_text(const Json& document) {
   const std::size_t selected = document.at("selected").size();
   const std::string candidates = count_of(document.at("candidates"), "attribute");
-  std::string text =
-      selected == 0 ? fmt::format("Selected none of {}.\n", candidates)
-                    : fmt::format("Selected {} of {}: {}\n", selected, candidates, weighted_names(document));
+  std::string text = selected == 0
+                         ? fmt::format("Selected none of {}.\n", candidates)
+                         : fmt::format("Selected {} of {}: {}\n", selected, candidates,
+                                       weighted_names(document.at("selected"), document.at("weights")));
   text += '\n' + steps_text(document);
   if (document.contains("trials")) text += trials_text(document.at("trials"));
   if (document.contains("thresholds")) text += thresholds_text(document.at("thresholds"));

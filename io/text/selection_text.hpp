@@ -6,6 +6,9 @@
 
 namespace roughcut {
 
+/// Names in the form that --attributes takes.
+std::string weighted_names(const Json& names, const Json& weights);
+
 /// A selection for people to read: the answer, its steps, why it stopped, and the table.
 std::string selection_text(const Json& document);
 

@@ -2,32 +2,57 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "table/column.hpp"
 
 namespace roughcut {
 
+namespace {
+
+/// Bits that sort as the number does.
+std::uint64_t sortable(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
+  return (bits >> 63) != 0 ? ~bits : bits | (std::uint64_t{1} << 63);
+}
+
+}  // namespace
+
 Ranking rank_values(std::span<const double> values) {
-  // 128-bit keys: the value's bits, turned so that they sort as the number does, above the row.
-  std::vector<hwy::uint128_t> keys;
+  std::uint64_t least = ~std::uint64_t{0};
+  std::uint64_t most = 0;
+  for (const double value : values) {
+    if (is_missing(value)) continue;
+    least = std::min(least, sortable(value));
+    most = std::max(most, sortable(value));
+  }
+  // A vector sort moves one word: the value's leading bits, above the row.
+  const auto row_bits = static_cast<int>(std::bit_width(values.size()));
+  const int cut = std::max(0, static_cast<int>(std::bit_width(most - least)) + row_bits - 64);
+  std::vector<std::uint64_t> keys;
   keys.reserve(values.size());
   for (std::size_t row = 0; row < values.size(); ++row) {
-    if (is_missing(values[row])) continue;
-    const auto bits = std::bit_cast<std::uint64_t>(values[row] + 0.0);
-    keys.push_back({row, (bits >> 63) != 0 ? ~bits : bits | (std::uint64_t{1} << 63)});
+    if (!is_missing(values[row])) keys.push_back((sortable(values[row]) - least) >> cut << row_bits | row);
   }
   if (!keys.empty()) hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
 
   Ranking ranking;
-  ranking.order.resize(keys.size());
-  for (std::uint32_t i = 0; i < keys.size(); ++i) {
-    ranking.order[i] = static_cast<std::uint32_t>(keys[i].lo);
-    if (i > 0 && keys[i].hi == keys[i - 1].hi) continue;
-    const std::uint64_t key = keys[i].hi;
-    ranking.distinct.push_back(
-        std::bit_cast<double>((key >> 63) != 0 ? key ^ (std::uint64_t{1} << 63) : ~key));
-    ranking.starts.push_back(i);
+  std::vector<std::uint32_t>& order = ranking.order;
+  order.reserve(keys.size());
+  for (const std::uint64_t key : keys) order.push_back(key & ((std::uint64_t{1} << row_bits) - 1));
+  const auto by_value = [&](std::uint32_t a, std::uint32_t b) { return values[a] < values[b]; };
+  for (std::uint32_t first = 0, end = 0; first < keys.size(); first = end) {
+    while (end < keys.size() && keys[end] >> row_bits == keys[first] >> row_bits) ++end;
+    // Only values that share their leading bits can be out of order.
+    if (!std::is_sorted(order.begin() + first, order.begin() + end, by_value)) {
+      std::stable_sort(order.begin() + first, order.begin() + end, by_value);
+    }
+    for (std::uint32_t i = first; i < end; ++i) {
+      if (i > first && values[order[i]] == ranking.distinct.back()) continue;
+      ranking.distinct.push_back(values[order[i]] + 0.0);
+      ranking.starts.push_back(i);
+    }
   }
   ranking.starts.push_back(static_cast<std::uint32_t>(keys.size()));
   return ranking;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "fuzzy/encoding.hpp"
+#include "fuzzy/scoring.hpp"
+#include "world.hpp"
+
+namespace roughcut {
+
+/// Told, on the main thread, what share of a request is done.
+using Progress = std::function<void(double)>;
+
+enum class Precision { float32, float64 };
+
+/// Scores subsets from similarity blocks. Each rank keeps its own tiles of rows and relates them to panels of
+/// query rows that visit every rank. A request costs n² × members / ranks, and memory for a few panels. All
+/// is collective.
+class BlockEngine : public FuzzyScorer {
+ public:
+  /// Deals out the rows of an attribute that `owner` has whole, in place of any that had this number.
+  virtual void set_attribute(int attribute, const Encoding& whole, int owner) = 0;
+  /// Each row's term, on the coordinator.
+  virtual std::vector<double> row_terms(const Subset& subset) = 0;
+};
+
+/// `scoring` must outlive the engine.
+std::unique_ptr<BlockEngine> make_block_engine(const World& world, const Scoring& scoring, int attributes,
+                                               Precision precision, Progress progress);
+
+}  // namespace roughcut

@@ -1,0 +1,31 @@
+#include <algorithm>
+
+#include "fuzzy/engines.hpp"
+
+namespace roughcut {
+
+std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring& scoring,
+                                               DealtTable& attributes, Progress progress,
+                                               std::optional<Precision> precision) {
+  const auto encoded = [&](Column column) { return encode(std::move(column), scoring.relation); };
+  // A closed attribute has log n planes, all of which fit float32, so those are made one at a time.
+  const bool closed = scoring.relation.closure == Closure::attribute;
+  std::vector<Encoding> encodings(attributes.columns.size());
+  if (!closed) encodings = convert_own_columns(attributes, encoded);
+  std::int64_t fits = fits_float(scoring) && std::all_of(encodings.begin(), encodings.end(),
+                                                         [](const Encoding& e) { return fits_float(e); });
+  world.min({&fits, 1});
+
+  auto engine = make_block_engine(world, scoring, static_cast<int>(encodings.size()),
+                                  precision.value_or(fits != 0 ? Precision::float32 : Precision::float64),
+                                  std::move(progress));
+  for (std::size_t place = 0; place < encodings.size(); ++place) {
+    Column& column = attributes.columns[place];
+    const Encoding whole = column.values.empty() ? std::move(encodings[place])
+                                                 : encoded({"", column.type, std::move(column.values)});
+    engine->set_attribute(static_cast<int>(place), whole, attributes.owners[place]);
+  }
+  return engine;
+}
+
+}  // namespace roughcut

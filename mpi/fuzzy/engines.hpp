@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "fuzzy/block_engine.hpp"
+#include "table/column.hpp"
+
+/// Each of these is collective, and uses up the attributes' cells. An attribute with no cells on its owner is
+/// one that will never be asked for. `scoring` must outlive the engine.
+namespace roughcut {
+
+/// Any relation but Closure::subset. Takes float32 wherever that keeps scores within 1e-6, unless `precision`
+/// says.
+std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring& scoring,
+                                               DealtTable& attributes, Progress progress,
+                                               std::optional<Precision> precision = {});
+
+/// Closure::attribute under TNorm::min, without a fuzzy target.
+std::unique_ptr<FuzzyScorer> make_hierarchy_scorer(const World& world, const Scoring& scoring,
+                                                   DealtTable& attributes, Progress progress);
+
+/// Closure::subset. Each subset's closure is scored as a hierarchy or, if `through_blocks`, in blocks.
+std::unique_ptr<FuzzyScorer> make_subset_closure_scorer(const World& world, const Scoring& scoring,
+                                                        DealtTable& attributes, bool through_blocks,
+                                                        Progress progress);
+
+/// Turns this rank's columns into `convert(column)` on all its threads. The others give a default value.
+template <class Convert>
+auto convert_own_columns(DealtTable& table, const Convert& convert) {
+  std::vector<decltype(convert(Column{}))> converted(table.columns.size());
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t place = 0; place < converted.size(); ++place) {
+    Column& column = table.columns[place];
+    if (!column.values.empty()) converted[place] = convert(Column{"", column.type, std::move(column.values)});
+  }
+  return converted;
+}
+
+}  // namespace roughcut

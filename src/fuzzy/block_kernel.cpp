@@ -1,0 +1,291 @@
+#include "fuzzy/block_kernel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "fuzzy/block_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+
+#include "fuzzy/block_similarity-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace roughcut::HWY_NAMESPACE {
+
+/// One strip's pass over the resident rows. For each tile it builds the base's block once, then folds each
+/// extension into it and tallies the outcome.
+template <class Real>
+class StripPass {
+  using B = Blocks<Real>;
+  using Stored = typename B::Stored;
+  template <Shape shape>
+  using Similarity = typename B::template Similarity<shape>;
+  using Block = std::array<Real, tile_rows * B::strip>;
+  using Operands = std::span<const Operand<Real>>;
+
+ public:
+  StripPass(const BlockTask<Real>& task, const Real* strip)
+      : task_(task), strip_(strip), magic_(std::ldexp(1.0, 52 - task.fraction_bits)) {}
+
+  void run(std::int64_t* totals) {
+    for (first_ = 0; first_ < task_.residents; first_ += tile_rows) {
+      rows_ = std::min(tile_rows, task_.residents - first_);
+      find_runs();
+      if (runs_ == 0 || !build_base()) continue;
+      if (has_fuzzy_target())
+        B::store(Similarity<Shape::triangle>{distance(task_.target), 0}, rows_, target_.data());
+      stem_members_ = {};
+      for (std::size_t e = 0; e < task_.extensions.size(); ++e) {
+        if (e + 1 < task_.extensions.size()) prefetch(task_.extensions[e + 1]);
+        tally_extension(task_.extensions[e], totals + e * task_.bins * B::strip);
+      }
+    }
+  }
+
+ private:
+  /// Resident rows of one class.
+  struct Run {
+    std::size_t first;
+    std::size_t end;
+    Real label;
+  };
+
+  bool has_fuzzy_target() const {
+    return task_.tally == Tally::size_and_shared || task_.tally == Tally::nearest_unlike;
+  }
+  const Real* queries(const Operand<Real>& operand) const { return strip_ + operand.query_plane * B::strip; }
+  typename B::Distance distance(const Operand<Real>& operand) const {
+    return {queries(operand), operand.residents + first_};
+  }
+
+  void prefetch(Operands extension) const {
+    if (extension.empty()) return;
+    for (std::size_t row = 0; row < rows_; row += 64 / sizeof(Real))
+      hwy::Prefetch(extension.back().residents + first_ + row);
+  }
+
+  void find_runs() {
+    const Real* labels = task_.classes.residents + first_;
+    const Real* own = queries(task_.classes);
+    runs_ = 0;
+    for (std::size_t first = 0, end = 0; first < rows_; first = end) {
+      end = std::upper_bound(labels + first, labels + rows_, labels[first]) - labels;
+      const bool all_own = std::count(own, own + B::strip, labels[first]) == B::strip;
+      if (task_.tally != Tally::nearest_other || !all_own) run_[runs_++] = {first, end, labels[first]};
+    }
+  }
+
+  /// False if the base relates no pair of this block, so that no extension can.
+  bool build_base() {
+    if (task_.groups.residents != nullptr) {
+      B::store(typename B::Unequal{distance(task_.groups)}, rows_, base_.data());
+    } else {
+      base_.fill(1);
+    }
+    return fold_all(task_.base, base_, base_);
+  }
+
+  bool fold_all(Operands operands, const Block& from, Block& to) {
+    const Real* so_far = from.data();
+    for (const Operand<Real>& operand : operands) {
+      fold(operand, Stored{so_far}, [&](const auto& source) HWY_ATTR { B::store(source, rows_, to.data()); });
+      so_far = to.data();
+      if (B::is_zero(so_far, rows_)) return false;
+    }
+    return true;
+  }
+
+  /// Hands `use` the source that is `base` folded with the operand. The common cases need no trip through
+  /// memory.
+  template <class Use>
+  void fold(const Operand<Real>& operand, Stored base, const Use& use) {
+    using Triangle = Similarity<Shape::triangle>;
+    const auto weight = static_cast<Real>(operand.weight);
+    if (operand.shape == Shape::triangle) {
+      const Triangle triangle{distance(operand), task_.floor};
+      if (task_.tnorm == TNorm::min) return use(typename B::template Minimum<Triangle>{base, triangle});
+      if (task_.tnorm == TNorm::lukasiewicz)
+        return use(typename B::template Lukasiewicz<Triangle>{base, triangle, weight});
+      if (operand.weight == 1) return use(typename B::template Product<Triangle, 0>{base, triangle});
+      if (operand.weight == 2) return use(typename B::template Product<Triangle, 1>{base, triangle});
+      if (operand.weight == 4) return use(typename B::template Product<Triangle, 2>{base, triangle});
+      if (operand.weight == 8) return use(typename B::template Product<Triangle, 3>{base, triangle});
+      if (operand.weight == 16) return use(typename B::template Product<Triangle, 4>{base, triangle});
+    }
+    Real* scratch = scratch_.data();
+    const Stored stored{scratch};
+    store_similarity(operand, scratch);
+    if (task_.tnorm == TNorm::min) {
+      B::store(typename B::template Minimum<Stored>{base, stored}, rows_, scratch);
+    } else if (task_.tnorm == TNorm::lukasiewicz) {
+      B::store(typename B::template Lukasiewicz<Stored>{base, stored, weight}, rows_, scratch);
+    } else {
+      using Power = typename B::template Power<Stored>;
+      B::store(typename B::template Product<Power>{base, {stored, operand.weight}}, rows_, scratch);
+    }
+    use(stored);
+  }
+
+  void store_similarity(const Operand<Real>& operand, Real* block) const {
+    const auto t = distance(operand);
+    switch (operand.shape) {
+      case Shape::triangle:
+      case Shape::gappy_triangle:
+        return B::store(Similarity<Shape::gappy_triangle>{t, task_.floor}, rows_, block);
+      case Shape::gaussian:
+        return B::store(Similarity<Shape::gaussian>{t, task_.floor}, rows_, block);
+      case Shape::reciprocal:
+        return B::store(Similarity<Shape::reciprocal>{t, task_.floor}, rows_, block);
+      case Shape::ball:
+        return B::store(Similarity<Shape::ball>{t, task_.floor}, rows_, block);
+      case Shape::closed:
+        return B::store_closed(t.queries, t.residents, task_.residents, operand.planes, rows_, block);
+    }
+  }
+
+  void tally_extension(Operands extension, std::int64_t* totals) {
+    if (extension.empty()) return tally(Stored{base_.data()}, totals);
+    // All but the last member are the stem, which neighbouring extensions often share: pairs do.
+    const Operands stem = extension.first(extension.size() - 1);
+    if (!stem.empty() && !std::equal(stem.begin(), stem.end(), stem_members_.begin(), stem_members_.end())) {
+      stem_members_ = stem;
+      stem_relates_ = fold_all(stem, base_, stem_);
+    }
+    if (!stem.empty() && !stem_relates_) return;
+    fold(extension.back(), Stored{(stem.empty() ? base_ : stem_).data()},
+         [&](const auto& source) HWY_ATTR { tally(source, totals); });
+  }
+
+  template <class Source>
+  void tally(const Source& source, std::int64_t* totals) {
+    if (has_fuzzy_target()) {
+      B::store(source, rows_, scratch_.data());
+      return tally_against_target(totals);
+    }
+    for (const Run& run : std::span(run_).first(runs_)) {
+      if (takes_maximum(task_.tally)) {
+        B::template reduce<true>(source, run.first, run.end, outcome_.data());
+      } else {
+        B::template reduce<false>(source, run.first, run.end, outcome_.data());
+      }
+      merge_run(run.label, totals);
+    }
+  }
+
+  void tally_against_target(std::int64_t* totals) {
+    const Stored related{scratch_.data()};
+    const Stored alike{target_.data()};
+    if (task_.tally == Tally::nearest_unlike) {
+      B::template reduce<true>(Excess{related, alike}, 0, rows_, outcome_.data());
+      for (std::size_t lane = 0; lane < B::strip; ++lane) totals[lane] = std::max(totals[lane], fixed(lane));
+      return;
+    }
+    B::template reduce<false>(related, 0, rows_, outcome_.data());
+    for (std::size_t lane = 0; lane < B::strip; ++lane) totals[lane] += fixed(lane);
+    if (B::is_zero(target_.data(), rows_)) return;
+    B::template reduce<false>(typename B::template Product<Stored>{related, alike}, 0, rows_,
+                              outcome_.data());
+    for (std::size_t lane = 0; lane < B::strip; ++lane) totals[B::strip + lane] += fixed(lane);
+  }
+
+  struct Excess {
+    Stored of;
+    Stored over;
+    HWY_INLINE auto operator()(std::size_t row, std::size_t lane) const {
+      return of(row, lane) - over(row, lane);
+    }
+  };
+
+  void merge_run(Real label, std::int64_t* HWY_RESTRICT totals) const {
+    const Real* HWY_RESTRICT own = queries(task_.classes);
+    if (task_.tally == Tally::size_and_own) {
+      for (std::size_t lane = 0; lane < B::strip; ++lane) {
+        totals[lane] += fixed(lane);
+        totals[B::strip + lane] += fixed(lane) & -static_cast<std::int64_t>(own[lane] == label);
+      }
+    } else if (task_.tally == Tally::nearest_other) {
+      for (std::size_t lane = 0; lane < B::strip; ++lane) {
+        totals[lane] = std::max(totals[lane], fixed(lane) & -static_cast<std::int64_t>(own[lane] != label));
+      }
+    } else {
+      std::int64_t* bin = totals + static_cast<std::size_t>(label) * B::strip;
+      for (std::size_t lane = 0; lane < B::strip; ++lane) {
+        bin[lane] = takes_maximum(task_.tally) ? std::max(bin[lane], fixed(lane)) : bin[lane] + fixed(lane);
+      }
+    }
+  }
+
+  /// Adding a large power of two leaves the fixed-point value in the low bits; AVX2 has no such conversion.
+  HWY_INLINE std::int64_t fixed(std::size_t lane) const {
+    return __builtin_bit_cast(std::int64_t, outcome_[lane] + magic_) -
+           __builtin_bit_cast(std::int64_t, magic_);
+  }
+
+  alignas(64) Block base_;
+  alignas(64) Block stem_;
+  alignas(64) Block scratch_;
+  alignas(64) Block target_;
+  alignas(64) std::array<Real, B::strip> outcome_;
+  std::array<Run, tile_rows> run_;
+  const BlockTask<Real>& task_;
+  const Real* strip_;
+  double magic_;
+  std::size_t first_ = 0;
+  std::size_t rows_ = 0;
+  std::size_t runs_ = 0;
+  Operands stem_members_;
+  bool stem_relates_ = false;
+};
+
+void tally_floats(const BlockTask<float>& task, const float* strip, std::int64_t* totals) {
+  StripPass<float>(task, strip).run(totals);
+}
+
+void tally_doubles(const BlockTask<double>& task, const double* strip, std::int64_t* totals) {
+  StripPass<double>(task, strip).run(totals);
+}
+
+}  // namespace roughcut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace roughcut {
+namespace {
+
+/// Products of many similarities underflow, and subnormal numbers cost some processors a hundred cycles each.
+class FlushSubnormals {
+#if HWY_ARCH_X86
+ public:
+  FlushSubnormals() {
+    _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+  }
+  ~FlushSubnormals() {
+    _mm_setcsr(saved_);
+  }
+
+ private:
+  unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+}  // namespace
+
+HWY_EXPORT(tally_floats);
+HWY_EXPORT(tally_doubles);
+
+void tally_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals) {
+  [[maybe_unused]] const FlushSubnormals flush;
+  HWY_DYNAMIC_DISPATCH(tally_floats)(task, strip, totals);
+}
+
+void tally_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals) {
+  [[maybe_unused]] const FlushSubnormals flush;
+  HWY_DYNAMIC_DISPATCH(tally_doubles)(task, strip, totals);
+}
+
+}  // namespace roughcut
+#endif

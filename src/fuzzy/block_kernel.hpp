@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "fuzzy/relation.hpp"
+
+/// A similarity block relates a strip of query rows, one to a SIMD lane, to a tile of resident rows.
+/// Lanes never mix, so a row's totals do not depend on the strip that it travels in.
+namespace roughcut {
+
+inline constexpr std::size_t tile_rows = 128;
+/// With this many lanes a block is 16 kB, and stays in the first-level cache.
+template <class Real>
+inline constexpr std::size_t strip_rows = 128 / sizeof(Real);
+
+/// How an attribute's cells give similarities. All but `closed` have one plane, the position in widths;
+/// all but `triangle` take NaN as like everything.
+enum class Shape { triangle, gappy_triangle, gaussian, reciprocal, ball, closed };
+
+/// Planes of cells that both the strip and the resident rows have.
+template <class Real>
+struct Operand {
+  Shape shape = Shape::triangle;
+  int weight = 1;
+  std::size_t planes = 1;
+  /// The first plane's place among the strip's.
+  std::size_t query_plane = 0;
+  /// Plane after plane, each as long as there are residents.
+  const Real* residents = nullptr;
+
+  bool operator==(const Operand&) const = default;
+};
+
+/// What is gathered from the relation R for each query row, bin by bin. R_D relates a continuous target.
+enum class Tally {
+  size_and_own,      ///< ΣR, and ΣR over the row's class
+  size_and_shared,   ///< ΣR, and ΣR·R_D
+  size_by_class,     ///< ΣR over each class
+  nearest_other,     ///< max R over the other classes
+  nearest_unlike,    ///< max (R − R_D)
+  nearest_by_class,  ///< max R over each class
+};
+
+inline bool takes_maximum(Tally tally) {
+  return tally >= Tally::nearest_other;
+}
+
+template <class Real>
+struct BlockTask {
+  TNorm tnorm;
+  Real floor;
+  Tally tally;
+  std::size_t bins;
+  /// Totals are integers in units of 2^-fraction_bits, so the order of tiles and ranks cannot matter.
+  int fraction_bits;
+  std::size_t residents;
+  /// Residents are sorted by class.
+  Operand<Real> classes;
+  /// If it has residents, rows of one group are unrelated.
+  Operand<Real> groups;
+  Operand<Real> target;
+  std::span<const Operand<Real>> base;
+  std::span<const std::vector<Operand<Real>>> extensions;
+};
+
+/// Relates `strip` (plane after plane) to all residents under the base joined with each extension, and
+/// merges the outcome into `totals[extension][bin][lane]`.
+void tally_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals);
+void tally_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals);
+
+}  // namespace roughcut

@@ -1,0 +1,208 @@
+// The arithmetic of one similarity block. Highway includes this once for each instruction set.
+#if defined(ROUGHCUT_BLOCK_SIMILARITY_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ROUGHCUT_BLOCK_SIMILARITY_INL
+#undef ROUGHCUT_BLOCK_SIMILARITY_INL
+#else
+#define ROUGHCUT_BLOCK_SIMILARITY_INL
+#endif
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+
+#include "fuzzy/block_kernel.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace roughcut::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A *source* gives, for `(row, lane)`, the similarities of one resident row to a vector of query rows.
+/// Sources nest, and the loops at the end consume them, so that no step needs to go through memory.
+template <class Real>
+struct Blocks {
+  using Tag = hn::ScalableTag<Real>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr Tag tag{};
+  static constexpr std::size_t lanes = hn::MaxLanes(tag);
+  static constexpr std::size_t strip = strip_rows<Real>;
+  /// Vectors in flight: enough to hide an addition's latency, few enough for 16 registers.
+  static constexpr std::size_t unroll = std::min<std::size_t>(4, strip / lanes);
+
+  static HWY_INLINE Vector all(double value) { return hn::Set(tag, static_cast<Real>(value)); }
+
+  struct Stored {
+    const Real* block;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return hn::Load(tag, block + row * strip + lane);
+    }
+  };
+
+  struct Distance {
+    const Real* queries;
+    const Real* residents;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return hn::Abs(hn::LoadU(tag, queries + lane) - hn::Set(tag, residents[row]));
+    }
+  };
+
+  template <Shape shape>
+  struct Similarity {
+    Distance distance;
+    Real floor;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      Vector t = distance(row, lane);
+      if constexpr (shape != Shape::triangle)
+        t = hn::IfThenElseZero(t == t, t);  // NOLINT(misc-redundant-expression)
+      return hn::Max(hn::Set(tag, floor), kernel(t));
+    }
+    static HWY_INLINE Vector kernel(Vector t) {
+      if constexpr (shape == Shape::gaussian) return hn::Exp(tag, hn::Max(all(-0.5) * t * t, all(-80)));
+      if constexpr (shape == Shape::reciprocal) return all(1) / hn::Max(all(1), t);
+      if constexpr (shape == Shape::ball) return hn::IfThenElseZero(t <= all(ball_radius), all(1));
+      return all(1) - t;
+    }
+  };
+
+  struct Unequal {
+    Distance distance;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return hn::Min(all(1), distance(row, lane));
+    }
+  };
+
+  template <class Source>
+  struct Power {
+    Source source;
+    int exponent;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      Vector square = source(row, lane);
+      Vector power = all(1);
+      for (int left = exponent; left > 0; left /= 2, square = square * square) {
+        if (left % 2 == 1) power = power * square;
+      }
+      return power;
+    }
+  };
+
+  template <class Source>
+  struct Minimum {
+    Stored base;
+    Source source;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return hn::Min(base(row, lane), source(row, lane));
+    }
+  };
+
+  /// The base times the source, squared this many times.
+  template <class Source, int squarings = 0>
+  struct Product {
+    Stored base;
+    Source source;
+    HWY_INLINE Vector factor(std::size_t row, std::size_t lane) const {
+      Vector power = source(row, lane);
+      for (int i = 0; i < squarings; ++i) power = power * power;
+      return power;
+    }
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return base(row, lane) * factor(row, lane);
+    }
+  };
+
+  template <class Source>
+  struct Lukasiewicz {
+    Stored base;
+    Source source;
+    Real weight;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return hn::Max(all(0),
+                     hn::NegMulAdd(hn::Set(tag, weight), all(1) - source(row, lane), base(row, lane)));
+    }
+  };
+
+  template <class Source>
+  static HWY_INLINE Vector add_to(Vector sum, const Source& source, std::size_t row, std::size_t lane) {
+    return sum + source(row, lane);
+  }
+  template <class Source, int squarings>
+  static HWY_INLINE Vector add_to(Vector sum, const Product<Source, squarings>& product, std::size_t row,
+                                  std::size_t lane) {
+    return hn::MulAdd(product.base(row, lane), product.factor(row, lane), sum);
+  }
+
+  template <class Source>
+  static HWY_NOINLINE void store(Source source, std::size_t rows, Real* block) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      // All loads come before the stores, which for all the compiler knows could change them.
+      for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
+        std::array<Vector, unroll> values;
+        for (std::size_t v = 0; v < unroll; ++v) values[v] = source(row, lane + v * lanes);
+        for (std::size_t v = 0; v < unroll; ++v)
+          hn::Store(values[v], tag, block + row * strip + lane + v * lanes);
+      }
+    }
+  }
+
+  /// Each lane's sum or maximum over these rows.
+  template <bool maximum, class Source>
+  static HWY_NOINLINE void reduce(Source source, std::size_t first, std::size_t end,
+                                  Real* HWY_RESTRICT outcome) {
+    // Short partial sums keep float32's rounding near 1e-7 even when one value is added again and again.
+    constexpr std::size_t run = 16;
+    for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
+      std::array<Vector, unroll> totals;
+      totals.fill(all(0));
+      for (std::size_t start = first; start < end; start += run) {
+        std::array<Vector, unroll> parts;
+        parts.fill(all(0));
+        const auto take = [&](std::size_t row) HWY_ATTR {
+          for (std::size_t v = 0; v < unroll; ++v) {
+            parts[v] = maximum ? hn::Max(parts[v], source(row, lane + v * lanes))
+                               : add_to(parts[v], source, row, lane + v * lanes);
+          }
+        };
+        if (start + run <= end) {
+#pragma GCC unroll 4
+          for (std::size_t row = 0; row < run; ++row) take(start + row);
+        } else {
+          for (std::size_t row = start; row < end; ++row) take(row);
+        }
+        for (std::size_t v = 0; v < unroll; ++v)
+          totals[v] = maximum ? hn::Max(totals[v], parts[v]) : totals[v] + parts[v];
+      }
+      for (std::size_t v = 0; v < unroll; ++v) hn::Store(totals[v], tag, outcome + lane + v * lanes);
+    }
+  }
+
+  static bool is_zero(const Real* block, std::size_t rows) {
+    for (std::size_t cell = 0; cell < rows * strip; cell += lanes) {
+      if (!hn::AllTrue(tag, hn::Load(tag, block + cell) == all(0))) return false;
+    }
+    return true;
+  }
+
+  /// The similarities of a closed attribute, from the labels of `closure_labels`. The level at which two
+  /// places part differs from lane to lane, and gathers are no faster than this loop.
+  static void store_closed(const Real* queries, const Real* residents, std::size_t plane_length,
+                           std::size_t planes, std::size_t rows, Real* HWY_RESTRICT block) {
+    std::array<std::uint32_t, strip> places;
+    for (std::size_t lane = 0; lane < strip; ++lane) places[lane] = static_cast<std::uint32_t>(queries[lane]);
+    std::array<Real, 33> labels;
+    for (std::size_t row = 0; row < rows; ++row) {
+      const auto place = static_cast<std::uint32_t>(residents[row]);
+      for (std::size_t plane = 1; plane < planes; ++plane)
+        labels[plane] = residents[plane * plane_length + row];
+      for (std::size_t lane = 0; lane < strip; ++lane) {
+        const auto level = static_cast<std::size_t>(std::bit_width(2 * (place ^ places[lane]) + 1));
+        block[row * strip + lane] = std::min(labels[level], queries[level * strip + lane]);
+      }
+    }
+  }
+};
+
+}  // namespace roughcut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "fuzzy/block_kernel.hpp"
+#include "fuzzy/scoring.hpp"
+
+namespace roughcut {
+
+/// One query row's totals for one subset, read out of the kernel's fixed-point bins.
+struct RowTotals {
+  const std::int64_t* first_bin;
+  std::size_t stride;
+  double unit;
+
+  double operator[](std::size_t bin) const { return static_cast<double>(first_bin[bin * stride]) * unit; }
+};
+
+/// Says what the kernel must gather for a measure, and turns that into a row's term.
+class BlockMeasure {
+ public:
+  explicit BlockMeasure(const Scoring& scoring) : scoring_(scoring), shares_(class_shares(scoring.target)) {}
+
+  Tally tally() const {
+    if (scoring_.measure == Measure::monotone_entropy) return Tally::size_by_class;
+    if (scoring_.measure == Measure::dependency) return lower_tally();
+    return scoring_.has_fuzzy_target() ? Tally::size_and_shared : Tally::size_and_own;
+  }
+  /// Gives 1 minus the membership in the lower approximation.
+  Tally lower_tally() const {
+    return scoring_.has_fuzzy_target() ? Tally::nearest_unlike : Tally::nearest_other;
+  }
+
+  std::size_t bins(Tally kind) const {
+    if (kind == Tally::size_by_class || kind == Tally::nearest_by_class) return scoring_.classes();
+    return takes_maximum(kind) ? 1 : 2;
+  }
+
+  double term(std::uint32_t row, const RowTotals& totals) const {
+    const auto rows = static_cast<double>(scoring_.rows());
+    switch (scoring_.measure) {
+      case Measure::entropy:
+        return entropy_term(totals[0], rows);
+      case Measure::conditional_entropy:
+        return conditional_entropy_term(totals[1], totals[0]);
+      case Measure::dependency:
+        return 1 - totals[0];
+      case Measure::loo_entropy:
+        return loo_entropy_term(totals[1], totals[0], shares_[row], scoring_.prior);
+      default:
+        double size = 0;
+        for (std::size_t label = 0; label < scoring_.classes(); ++label) size += totals[label];
+        double sum = 0;
+        for (std::size_t label = 0; label < scoring_.classes(); ++label)
+          sum += monotone_entropy_share(totals[label], size, rows);
+        return sum;
+    }
+  }
+
+ private:
+  const Scoring& scoring_;
+  std::vector<double> shares_;
+};
+
+}  // namespace roughcut

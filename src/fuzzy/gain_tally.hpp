@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "exact_sum.hpp"
+#include "search/scorer.hpp"
+
+namespace roughcut {
+
+/// The sizes of the groups of rows that a score averages over. A row alone is a group of 1.
+struct GroupSizes {
+  double rows = 0;
+  double groups = 0;
+  double squares = 0;
+  double largest = 1;
+
+  void add(std::size_t size) {
+    const auto n = static_cast<double>(size);
+    rows += n;
+    groups += 1;
+    squares += n * n;
+    largest = std::max(largest, n);
+  }
+};
+
+/// One candidate's partial entropy, and what the standard error of its gain needs. Tallies of any split of
+/// the groups add up to the same bits.
+struct GainTally {
+  ExactSum terms;
+  ExactSum gains;
+  /// These two are divided by the largest group's size, to stay in range.
+  ExactSum squared_gains;
+  ExactSum sized_gains;
+
+  /// `gain` is the fall in the terms of a whole group of `size` rows.
+  void add_group(double gain, std::size_t size, const GroupSizes& all) {
+    gains.add(gain);
+    const double scaled = gain / all.largest;
+    squared_gains.add(scaled * gain);
+    sized_gains.add(scaled * static_cast<double>(size));
+  }
+
+  /// The error is the cluster-robust one, which for groups of 1 is the sample deviation over √n.
+  Score score(const GroupSizes& all) const {
+    const double gain = gains.value() / all.rows;
+    const double spread =
+        all.largest * (squared_gains.value() - 2 * gain * sized_gains.value()) + gain * gain * all.squares;
+    const double variance = std::max(0.0, spread) * all.groups / std::max(1.0, all.groups - 1);
+    return {.value = terms.value() / all.rows, .gain = gain, .gain_error = std::sqrt(variance) / all.rows};
+  }
+};
+
+/// Tallies as the plain sums that ranks add up.
+inline std::span<ExactSum> as_sums(std::vector<GainTally>& tallies) {
+  return {reinterpret_cast<ExactSum*>(tallies.data()), tallies.size() * sizeof(GainTally) / sizeof(ExactSum)};
+}
+
+}  // namespace roughcut

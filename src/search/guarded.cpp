@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "search/walk.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr int heaviest_weight = 1 << 16;
+/// The work that screening pairs may take, in pairs of rows: about a second and a half of one core.
+constexpr double pair_budget = 2e10;
+/// What turning a row's sums into a term costs, in the same unit.
+constexpr double term_cost = 400;
+constexpr std::size_t smallest_sample = 64;
+constexpr std::size_t pairs_confirmed = 16;
+constexpr std::size_t pairs_at_once = 1 << 14;
+
+class GuardedSearch {
+ public:
+  GuardedSearch(Scorer& scorer, const SearchSettings& settings)
+      : walk_(scorer, settings), selection_(walk_.selection) {}
+
+  Selection run() {
+    walk_.add_required();
+    // Scores cannot fall below 0, so one within λ of it leaves nothing to gain.
+    while (walk_.beats_threshold(selection_.value) &&
+           (try_singles() || try_heavy() || try_pairs() || try_all())) {
+    }
+    selection_.stop = why_stopped();
+    if (walk_.settings.direction == Direction::forward_backward) walk_.prune(std::nullopt);
+    walk_.fill_count(
+        true, [&](const Score& score) { return net_gain(score, 1, single_z()) > walk_.traits.tolerance; });
+    find_leaks();
+    return std::move(selection_);
+  }
+
+ private:
+  double net_gain(const Score& score, std::size_t new_attributes, double z) const {
+    return score.gain - static_cast<double>(new_attributes) * walk_.settings.threshold - z * score.gain_error;
+  }
+
+  /// The first pick is the best of all attributes against nothing, so chance gets more tries at it.
+  double single_z() const {
+    return selection_.chosen.empty() ? std::max(2.5, std::sqrt(2 * std::log(walk_.traits.attributes))) : 2;
+  }
+
+  int weight_of(int attribute) const {
+    for (const Member& member : selection_.chosen) {
+      if (member.attribute == attribute) return member.weight;
+    }
+    return 0;
+  }
+
+  /// Takes the move with the best net gain, if one qualifies.
+  bool take_best(const std::vector<Subset>& moves, const std::vector<Score>& scores, double z,
+                 const std::string& note) {
+    std::optional<std::size_t> best;
+    double best_net = 0;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const bool strengthens = weight_of(moves[i].front().attribute) > 0;
+      if (strengthens && !walk_.beats_threshold(scores[i].gain)) continue;
+      const double net = strengthens ? scores[i].gain : net_gain(scores[i], moves[i].size(), z);
+      if (net > best_net + walk_.traits.tolerance) {
+        best = i;
+        best_net = net;
+      }
+    }
+    if (!best) return false;
+    const Subset& move = moves[*best];
+    for (const Member& member : move) {
+      const bool last = &member == &move.back();
+      Step& step =
+          walk_.add(member, last ? scores[*best].value : walk_.try_extensions({{member}}).front().value);
+      step.note = note;
+      if (last) step.gain_error = scores[*best].gain_error;
+    }
+    return true;
+  }
+
+  /// Each attribute with each of the extra weights that `weights` gives for its present one.
+  template <class Weights>
+  std::vector<Subset> single_moves(const Weights& weights) const {
+    std::vector<Subset> moves;
+    for (int attribute = 0; attribute < walk_.traits.attributes; ++attribute) {
+      const int present = weight_of(attribute);
+      if (present == 0 ? walk_.room() == 0 : present >= heaviest_weight) continue;
+      for (const int weight : weights(present)) moves.push_back({{attribute, weight}});
+    }
+    return moves;
+  }
+
+  bool try_singles() {
+    const auto moves = single_moves([](int present) {
+      return present > 1 ? std::vector{1, present} : std::vector{1};
+    });
+    const std::vector<Score> scores = walk_.try_extensions(moves, true);
+    single_gains_.assign(walk_.traits.attributes, 0);
+    for (std::size_t i = 0; i < moves.size(); ++i) single_gains_[moves[i].front().attribute] = scores[i].gain;
+    if (!scores.empty()) best_error_ = scores[walk_.best_of(scores)].gain_error;
+    return take_best(moves, scores, single_z(), "");
+  }
+
+  /// A sharper relation finds a threshold far out in a tail.
+  bool try_heavy() {
+    const auto moves = single_moves([](int) { return std::vector{4, 16}; });
+    return take_best(moves, walk_.try_extensions(moves, true), single_z(), "only at a high weight");
+  }
+
+  /// The unused attributes' pairs, as many as `most`. Those that do best alone get all their partners first.
+  std::vector<std::pair<int, int>> list_pairs(std::size_t most) const {
+    std::vector<int> unused;
+    for (const Subset& single : walk_.unused()) unused.push_back(single.front().attribute);
+    if (most < selection_.pairs_possible) {
+      std::stable_sort(unused.begin(), unused.end(),
+                       [&](int a, int b) { return single_gains_[a] > single_gains_[b]; });
+    }
+    std::vector<std::pair<int, int>> pairs;
+    for (std::size_t a = 0; a < unused.size(); ++a) {
+      for (std::size_t b = a + 1; b < unused.size() && pairs.size() < most; ++b)
+        pairs.emplace_back(unused[a], unused[b]);
+    }
+    return pairs;
+  }
+
+  bool try_pairs() {
+    if (walk_.room() < 2) return false;
+    const std::size_t unused = walk_.traits.attributes - selection_.chosen.size();
+    selection_.pairs_possible = unused * (unused - 1) / 2;
+    const auto rows = static_cast<double>(walk_.traits.rows);
+    // On a tall table the fixed budget would cover next to nothing, and a quarter of a step costs little
+    // more.
+    const auto row_terms = static_cast<std::size_t>(
+        std::max(pair_budget / (rows + term_cost), rows * static_cast<double>(unused) / 4));
+    const std::size_t sample = std::min(
+        walk_.traits.rows,
+        smallest_sample * std::max<std::size_t>(1, row_terms / selection_.pairs_possible / smallest_sample));
+    const std::vector<std::pair<int, int>> pairs = list_pairs(row_terms / sample);
+    selection_.pairs_covered = pairs.size();
+
+    std::vector<double> promise;
+    for (std::size_t first = 0; first < pairs.size(); first += pairs_at_once) {
+      Request request{
+          .base = selection_.chosen, .extensions = {}, .with_errors = true, .sample_rows = sample};
+      for (std::size_t i = first; i < std::min(pairs.size(), first + pairs_at_once); ++i) {
+        request.extensions.push_back({{pairs[i].first}, {pairs[i].second}});
+      }
+      walk_.settings.announce(fmt::format("screening pairs {} to {} of {}", first + 1,
+                                          first + request.extensions.size(), pairs.size()));
+      for (const Score& score : walk_.scorer.score(request)) promise.push_back(score.gain - score.gain_error);
+    }
+    std::vector<std::size_t> best(pairs.size());
+    std::iota(best.begin(), best.end(), 0U);
+    std::stable_sort(best.begin(), best.end(),
+                     [&](std::size_t a, std::size_t b) { return promise[a] > promise[b]; });
+    std::vector<Subset> moves;
+    for (std::size_t i = 0; i < std::min(best.size(), pairs_confirmed); ++i) {
+      const auto [a, b] = pairs[best[i]];
+      moves.push_back({{std::min(a, b)}, {std::max(a, b)}});
+    }
+    std::sort(moves.begin(), moves.end());
+    return take_best(moves, walk_.try_extensions(moves, true), 3, "as one of a pair");
+  }
+
+  /// Parity tells nothing until every attribute is there.
+  bool try_all() {
+    if (!selection_.chosen.empty() || walk_.traits.attributes < 3 ||
+        walk_.room() < static_cast<std::size_t>(walk_.traits.attributes)) {
+      return false;
+    }
+    std::vector<Subset> moves;
+    for (const int weight : {1, 2, 4}) {
+      for (Member& member : moves.emplace_back(walk_.all_attributes())) member.weight = weight;
+    }
+    return take_best(moves, walk_.try_extensions(moves, true), 3, "with all attributes at once");
+  }
+
+  std::string why_stopped() const {
+    if (walk_.traits.attributes == 0) return "cleaning left no column to choose from";
+    if (walk_.settings.count && walk_.room() == 0)
+      return fmt::format("reached the count of {}", *walk_.settings.count);
+    if (!walk_.beats_threshold(selection_.value))
+      return "the target's remaining entropy is within the threshold";
+    if (!selection_.chosen.empty()) {
+      return fmt::format("no attribute, weight or pair gains more than the threshold {:.3g} beyond chance",
+                         walk_.settings.threshold);
+    }
+    if (walk_.traits.rows < 100 || single_z() * best_error_ > 0.05 * selection_.empty_value) {
+      return "no column beats chance, and the rows are too few to tell; --method pawlak finds a reduct with "
+             "no such test";
+    }
+    return "no column beats chance, alone, in a pair or with all the others";
+  }
+
+  void find_leaks() {
+    for (const Member& member : selection_.chosen) {
+      walk_.settings.announce("looking for leaks");
+      // At weight 1 the floor hides how much one column can tell.
+      const auto scores =
+          walk_.scorer.score({{}, {{member}, {{member.attribute, 16}}, {{member.attribute, 128}}}});
+      if (scores[walk_.best_of(scores)].value < 0.1 * selection_.empty_value)
+        selection_.possible_leaks.push_back(member.attribute);
+    }
+  }
+
+  Walk walk_;
+  Selection& selection_;
+  std::vector<double> single_gains_;
+  double best_error_ = 0;
+};
+
+}  // namespace
+
+Selection guarded_search(Scorer& scorer, const SearchSettings& settings) {
+  return GuardedSearch(scorer, settings).run();
+}
+
+}  // namespace roughcut
