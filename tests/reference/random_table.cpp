@@ -37,7 +37,8 @@ std::vector<Column> random_columns(Random& random, std::size_t rows, std::size_t
     }
     if (sort != Sort::categorical) continue;
     column.type = ColumnType::categorical;
-    for (std::size_t level = 0; level < levels; ++level) column.levels.push_back(std::to_string(level) + "th");
+    for (std::size_t level = 0; level < levels; ++level)
+      column.levels.push_back(std::to_string(level) + "th");
   }
   for (std::size_t repeats = random.below(1 + rows / 4); repeats > 0; --repeats) {
     const std::size_t from = random.below(rows);

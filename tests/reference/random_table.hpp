@@ -11,8 +11,8 @@ namespace roughcut::reference {
 /// with and without gaps, and with some rows repeated.
 std::vector<Column> random_columns(Random& random, std::size_t rows, std::size_t count);
 
-/// A column with no gaps and at least two values: numbers if `classes` is 0, and else up to that many classes.
-/// Needs two rows.
+/// A column with no gaps and at least two values: numbers if `classes` is 0, and else up to that many
+/// classes. Needs two rows.
 Column random_target(Random& random, std::size_t rows, std::size_t classes);
 
 }  // namespace roughcut::reference

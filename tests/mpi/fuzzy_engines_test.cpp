@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <omp.h>
+
+#include <numeric>
+
+#include "fuzzy/engines.hpp"
+#include "fuzzy/row_layout.hpp"
+#include "instruction_set.hpp"
+#include "mpi/test_world.hpp"
+#include "reference/fuzzy.hpp"
+#include "reference/random_table.hpp"
+#include "table/ranking.hpp"
+
+namespace roughcut {
+namespace {
+
+template <class Enum>
+Enum any_of(Random& random, std::size_t choices) {
+  return static_cast<Enum>(random.below(choices));
+}
+
+/// A seeded table, relation, measure and request, with the answers that the definitions give.
+struct Case {
+  Case(std::uint64_t seed, std::size_t rows, Closure closure)
+      : random(seed), columns(reference::random_columns(random, rows, 4)) {
+    scoring.relation = {.scale = any_of<Scale>(random, 4),
+                        .kernel = random.below(2) == 0 ? Kernel::triangle : any_of<Kernel>(random, 5),
+                        .width = std::array{0.25, 0.5, 1.0, 1.7}[random.below(4)],
+                        .floor = std::array{0.0, 0.0, 0.25, 0.3}[random.below(4)],
+                        .tnorm = any_of<TNorm>(random, 3),
+                        .closure = closure,
+                        .missing = any_of<MissingRule>(random, closure == Closure::none ? 3 : 2)};
+    scoring.measure = static_cast<Measure>(seed % 5);
+    const std::size_t classes = std::array{0, 2, 2, 5, 40}[random.below(5)];
+    scoring.target = make_target(reference::random_target(random, rows, classes),
+                                 classes == 0 ? TargetType::continuous : TargetType::classes, 3);
+    std::vector<double> groups(rows);
+    std::iota(groups.begin(), groups.end(), 0);
+    if (random.below(2) == 0) {
+      // Some groups are larger than a panel.
+      const std::size_t count = random.below(2) == 0 ? 2 : rows / 2;
+      for (double& group : groups) group = static_cast<double>(random.below(count));
+    }
+    scoring.groups = code_values(groups);
+    const auto weight = [&] { return std::array{1, 1, 1, 2, 3, 4, 8, 16}[random.below(8)]; };
+    if (random.below(4) != 0) request.base = {{0, weight()}};
+    request.extensions = {{{1, weight()}, {2}, {3}}, {{2}, {3}},      {{2}, {1}},
+                          {{3, weight()}},           {{0, weight()}}, {}};
+  }
+
+  /// Makes engines on every instruction set, and compares each with the reference.
+  template <class Make>
+  void check(double tolerance, const Make& make) const {
+    const World& world = test_world();
+    std::vector<Score> expected;
+    RowReport base;
+    if (world.is_coordinator()) {
+      base = report_of({});
+      for (const Subset& extension : request.extensions) {
+        expected.push_back(reference::score(report_of(extension).terms, base.terms, scoring.groups));
+      }
+    }
+    for (std::int64_t left = runnable_instruction_sets(); left != 0; left &= left - 1) {
+      SCOPED_TRACE(instruction_set_name(left & -left));
+      use_instruction_set(left & -left);
+      DealtTable table = dealt();
+      const std::unique_ptr<FuzzyScorer> engine = make(table);
+      const std::vector<Score> scores = engine->score(request);
+      // A request for tails alone, as backward elimination makes.
+      const std::vector<Score> tails =
+          engine->score({request.base, {request.extensions[0], request.extensions[1]}});
+      const RowReport rows = engine->report_rows(request.base);
+      if (!world.is_coordinator()) continue;
+      for (std::size_t i = 0; i < expected.size(); ++i) {
+        EXPECT_NEAR(scores[i].value, expected[i].value, tolerance) << "extension " << i;
+        EXPECT_NEAR(scores[i].gain, expected[i].gain, 2 * tolerance) << "extension " << i;
+        EXPECT_NEAR(scores[i].gain_error, expected[i].gain_error, 1e-6) << "extension " << i;
+      }
+      for (std::size_t i = 0; i < tails.size(); ++i)
+        EXPECT_NEAR(tails[i].value, expected[i].value, tolerance);
+      // One row's error is not averaged away.
+      EXPECT_LE(largest_difference(rows.terms, base.terms), 50 * tolerance);
+      EXPECT_LE(largest_difference(rows.lower, base.lower), 50 * tolerance);
+      for (std::size_t label = 0; label < base.upper.size(); ++label) {
+        EXPECT_LE(largest_difference(rows.upper[label], base.upper[label]), 50 * tolerance);
+      }
+    }
+  }
+
+  static double largest_difference(const std::vector<double>& a, const std::vector<double>& b) {
+    double largest = 0;
+    for (std::size_t i = 0; i < b.size(); ++i)
+      largest = std::max(largest, std::isnan(a.at(i)) ? 1 : std::abs(a[i] - b[i]));
+    return largest;
+  }
+
+  RowReport report_of(const Subset& extension) const {
+    Subset subset = request.base;
+    subset.insert(subset.end(), extension.begin(), extension.end());
+    return reference::report(reference::relation_of(columns, subset, scoring.relation), scoring);
+  }
+
+  DealtTable dealt() const {
+    DealtTable table{scoring.rows(), columns, {}};
+    for (Column& column : table.columns) {
+      table.owners.push_back(static_cast<int>(table.owners.size()) % test_world().size());
+      if (table.owners.back() != test_world().rank()) column.values.clear();
+    }
+    return table;
+  }
+
+  void check_blocks() const {
+    check(1e-6,
+          [&](DealtTable& table) { return make_block_scorer(test_world(), scoring, table, [](double) {}); });
+  }
+
+  Random random;
+  std::vector<Column> columns;
+  Scoring scoring;
+  Request request{.base = {}, .extensions = {}, .with_errors = true};
+};
+
+/// Runs `check` on seeded cases of these sizes. Each count of ranks gets seeds of its own.
+template <class Check>
+void for_cases(std::size_t count, const std::vector<std::size_t>& sizes, Closure closure,
+               const Check& check) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint64_t seed = 1000 * test_world().size() + i;
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    omp_set_num_threads(test_world().size() == 1 ? 1 + static_cast<int>(i % 3) : 1);
+    Case example(seed, sizes[i % sizes.size()], closure);
+    check(example);
+  }
+}
+
+TEST(BlockEngine, AgreesWithTheDefinitionsInDoublePrecision) {
+  for_cases(60, {2, 3, 5, 33, 129, 40, 17}, Closure::none,
+            [](const Case& example) { example.check_blocks(); });
+}
+
+TEST(BlockEngine, AgreesWithTheDefinitionsAtSizesThatTakeFloat32) {
+  for_cases(10, {513, 530, 1100}, Closure::none, [](Case& example) {
+    if (example.random.below(2) == 0) example.scoring.relation.scale = Scale::rank;
+    example.check_blocks();
+  });
+}
+
+TEST(BlockEngine, AgreesWithSquaringOnClosedAttributes) {
+  for_cases(30, {2, 5, 33, 60}, Closure::attribute, [](const Case& example) { example.check_blocks(); });
+  for_cases(1, {131}, Closure::attribute, [](const Case& example) {
+    example.check(1e-6, [&](DealtTable& table) {
+      return make_block_scorer(
+          test_world(), example.scoring, table, [](double) {}, Precision::float32);
+    });
+  });
+}
+
+TEST(Hierarchies, AgreeWithSquaring) {
+  for_cases(60, {2, 3, 9, 33, 50, 21}, Closure::attribute, [](Case& example) {
+    example.scoring.relation.tnorm = TNorm::min;
+    if (example.scoring.has_fuzzy_target()) example.scoring.target.type = TargetType::classes;
+    example.check(1e-9, [&](DealtTable& table) {
+      return make_hierarchy_scorer(test_world(), example.scoring, table, [](double) {});
+    });
+  });
+}
+
+TEST(SubsetClosure, AgreesWithSquaring) {
+  const auto check = [](Case& example) {
+    const bool blocks = example.scoring.has_fuzzy_target() || example.random.below(3) == 0;
+    example.check(blocks ? 1e-6 : 1e-9, [&](DealtTable& table) {
+      return make_subset_closure_scorer(test_world(), example.scoring, table, blocks, [](double) {});
+    });
+  };
+  for_cases(30, {2, 3, 9, 33, 50, 21}, Closure::subset, check);
+  for_cases(2, {135}, Closure::subset, check);
+}
+
+TEST(BlockEngine, ASampleIsTheMeanOfSomeRowsTermsAgainstAllRows) {
+  Case example(4, 300, Closure::none);
+  DealtTable table = example.dealt();
+  const auto engine = make_block_scorer(test_world(), example.scoring, table, [](double) {});
+  const double sampled = engine->score({{}, {{{1}}}, false, 64}).front().value;
+  example.request.base = {};
+  const std::vector<double> terms = example.report_of({{1}}).terms;
+  const RowLayout layout(example.scoring, 1);
+  double sum = 0;
+  for (std::size_t place = 0; place < 64; ++place) sum += terms[layout.travel_order()[place]];
+  EXPECT_NEAR(sampled, sum / 64, 1e-6);
+}
+
+}  // namespace
+}  // namespace roughcut
