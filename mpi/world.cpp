@@ -62,6 +62,8 @@ void skip_probing_when_alone() {
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Isolated processes would all use one folder in /tmp, and each removes it under the others' feet.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
 }
 
 }  // namespace

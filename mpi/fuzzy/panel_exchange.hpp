@@ -18,7 +18,8 @@ template <class Real>
 struct Resident {
   Shape shape = Shape::triangle;
   std::size_t planes = 1;
-  std::vector<Real> cells;
+  std::vector<Real> cells = {};
+  std::optional<Exceptions<Real>> exceptions = {};
 };
 
 /// Collective. Deals out an attribute that `owner` has whole; the other ranks' `whole` is not read.
@@ -27,16 +28,23 @@ Resident<Real> deal_rows(const World& world, const RowLayout& layout, const Enco
   struct Form {
     Shape shape;
     std::size_t planes;
+    std::optional<double> usual;
   };
-  const Form form =
-      world.broadcast_value(Form{whole.shape, whole.cells.size() / layout.travel_order().size()}, owner);
+  const Form form = world.broadcast_value(
+      Form{whole.shape, whole.cells.size() / layout.travel_order().size(), whole.usual}, owner);
   if (form.planes == 0) return {};
-  if (world.rank() != owner) return {form.shape, form.planes, world.receive<Real>(owner)};
-  std::vector<std::vector<Real>> shares = layout.deal<Real>(whole.cells);
-  for (int other = 0; other < world.size(); ++other) {
-    if (other != owner) world.send(shares[other], other);
+  Resident<Real> resident{form.shape, form.planes};
+  if (world.rank() == owner) {
+    std::vector<std::vector<Real>> shares = layout.deal<Real>(whole.cells);
+    for (int other = 0; other < world.size(); ++other) {
+      if (other != owner) world.send(shares[other], other);
+    }
+    resident.cells = std::move(shares[owner]);
+  } else {
+    resident.cells = world.receive<Real>(owner);
   }
-  return {form.shape, form.planes, std::move(shares[owner])};
+  if (form.usual) resident.exceptions.emplace(static_cast<Real>(*form.usual), resident.cells);
+  return resident;
 }
 
 /// The planes that a panel must carry for some piece of work.
@@ -49,7 +57,9 @@ class Cargo {
     for (std::size_t plane = 0; is_new && plane < resident.planes; ++plane) {
       planes_.push_back(resident.cells.data() + plane * (resident.cells.size() / resident.planes));
     }
-    return {resident.shape, weight, resident.planes, entry->second, resident.cells.data()};
+    return {resident.shape,        weight,
+            resident.planes,       entry->second,
+            resident.cells.data(), resident.exceptions ? &*resident.exceptions : nullptr};
   }
   const std::vector<const Real*>& planes() const { return planes_; }
 

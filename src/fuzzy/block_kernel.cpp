@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "fuzzy/block_kernel.cpp"
@@ -24,6 +25,8 @@ class StripPass {
   using Stored = typename B::Stored;
   template <Shape shape>
   using Similarity = typename B::template Similarity<shape>;
+  using Triangle = Similarity<Shape::triangle>;
+  using Lanes = std::array<Real, B::strip>;
   using Block = std::array<Real, tile_rows * B::strip>;
   using Operands = std::span<const Operand<Real>>;
 
@@ -54,6 +57,14 @@ class StripPass {
     Real label;
   };
 
+  /// A block that many extensions are folded into.
+  struct Shared {
+    alignas(64) Block cells;
+    /// Its sum over the tile, if that is of one class and the sum has been asked for.
+    alignas(64) Lanes sums;
+    bool has_sums;
+  };
+
   bool has_fuzzy_target() const {
     return task_.tally == Tally::size_and_shared || task_.tally == Tally::nearest_unlike;
   }
@@ -82,18 +93,25 @@ class StripPass {
   /// False if the base relates no pair of this block, so that no extension can.
   bool build_base() {
     if (task_.groups.residents != nullptr) {
-      B::store(typename B::Unequal{distance(task_.groups)}, rows_, base_.data());
+      B::store(typename B::Shortfall{distance(task_.groups), 1}, rows_, base_.cells.data());
     } else {
-      base_.fill(1);
+      base_.cells.fill(1);
     }
     return fold_all(task_.base, base_, base_);
   }
 
-  bool fold_all(Operands operands, const Block& from, Block& to) {
-    const Real* so_far = from.data();
-    for (const Operand<Real>& operand : operands) {
-      fold(operand, Stored{so_far}, [&](const auto& source) HWY_ATTR { B::store(source, rows_, to.data()); });
-      so_far = to.data();
+  bool fold_all(Operands operands, const Shared& from, Shared& to) {
+    to.has_sums = false;
+    const Real* so_far = from.cells.data();
+    for (Operand<Real> operand : operands) {
+      // A product's weight goes in as powers of two, which are fast.
+      for (int left = operand.weight; left > 0; left -= operand.weight) {
+        if (task_.tnorm == TNorm::product && left <= 32)
+          operand.weight = static_cast<int>(std::min(16U, std::bit_floor(static_cast<unsigned>(left))));
+        fold(operand, Stored{so_far},
+             [&](const auto& source) HWY_ATTR { B::store(source, rows_, to.cells.data()); });
+        so_far = to.cells.data();
+      }
       if (B::is_zero(so_far, rows_)) return false;
     }
     return true;
@@ -103,7 +121,6 @@ class StripPass {
   /// memory.
   template <class Use>
   void fold(const Operand<Real>& operand, Stored base, const Use& use) {
-    using Triangle = Similarity<Shape::triangle>;
     const auto weight = static_cast<Real>(operand.weight);
     if (operand.shape == Shape::triangle) {
       const Triangle triangle{distance(operand), task_.floor};
@@ -148,7 +165,7 @@ class StripPass {
   }
 
   void tally_extension(Operands extension, std::int64_t* totals) {
-    if (extension.empty()) return tally(Stored{base_.data()}, totals);
+    if (extension.empty()) return tally(Stored{base_.cells.data()}, totals);
     // All but the last member are the stem, which neighbouring extensions often share: pairs do.
     const Operands stem = extension.first(extension.size() - 1);
     if (!stem.empty() && !std::equal(stem.begin(), stem.end(), stem_members_.begin(), stem_members_.end())) {
@@ -156,8 +173,42 @@ class StripPass {
       stem_relates_ = fold_all(stem, base_, stem_);
     }
     if (!stem.empty() && !stem_relates_) return;
-    fold(extension.back(), Stored{(stem.empty() ? base_ : stem_).data()},
-         [&](const auto& source) HWY_ATTR { tally(source, totals); });
+    Shared& shared = stem.empty() ? base_ : stem_;
+    fold(extension.back(), Stored{shared.cells.data()}, [&](const auto& source) HWY_ATTR {
+      if (sum_by_shortcut(source, extension.back().exceptions, shared))
+        return merge_run(run_[0].label, totals);
+      tally(source, totals);
+    });
+  }
+
+  /// A product distributes over the shared block's sum, so only what falls short of that needs adding up.
+  template <int squarings>
+  bool sum_by_shortcut(const typename B::template Product<Triangle, squarings>& product,
+                       const Exceptions<Real>* exceptions, Shared& shared) {
+    // A high floor keeps the subtraction from cancelling more than two bits.
+    const bool by_shortfall = squarings == 0 && task_.floor >= 0.25;
+    if (task_.tally != Tally::size_and_own || runs_ > 1 || (exceptions == nullptr && !by_shortfall))
+      return false;
+    if (!std::exchange(shared.has_sums, true))
+      B::template reduce<false>(product.base, 0, rows_, shared.sums.data());
+    if (exceptions != nullptr) {
+      auto usual = product;
+      usual.source.distance.residents = &exceptions->usual;
+      const std::uint32_t* start = &exceptions->starts[first_ / tile_rows];
+      B::sum_by_exceptions(product, usual, std::span(exceptions->rows).subspan(start[0], start[1] - start[0]),
+                           shared.sums.data(), outcome_.data());
+      return true;
+    }
+    using Shortfall = typename B::Shortfall;
+    B::template reduce<false>(
+        typename B::template Product<Shortfall>{product.base, {product.source.distance, 1 - task_.floor}}, 0,
+        rows_, outcome_.data());
+    for (std::size_t lane = 0; lane < B::strip; ++lane) outcome_[lane] = shared.sums[lane] - outcome_[lane];
+    return true;
+  }
+  template <class Source>
+  bool sum_by_shortcut(const Source& /*source*/, const Exceptions<Real>* /*exceptions*/, Shared& /*shared*/) {
+    return false;
   }
 
   template <class Source>
@@ -200,16 +251,20 @@ class StripPass {
     }
   };
 
-  void merge_run(Real label, std::int64_t* HWY_RESTRICT totals) const {
-    const Real* HWY_RESTRICT own = queries(task_.classes);
+  void merge_run(Real label, std::int64_t* HWY_RESTRICT totals) {
+    if (label != masked_label_) {
+      for (std::size_t lane = 0; lane < B::strip; ++lane)
+        own_[lane] = queries(task_.classes)[lane] == label ? -1 : 0;
+      masked_label_ = label;
+    }
     if (task_.tally == Tally::size_and_own) {
       for (std::size_t lane = 0; lane < B::strip; ++lane) {
         totals[lane] += fixed(lane);
-        totals[B::strip + lane] += fixed(lane) & -static_cast<std::int64_t>(own[lane] == label);
+        totals[B::strip + lane] += fixed(lane) & own_[lane];
       }
     } else if (task_.tally == Tally::nearest_other) {
       for (std::size_t lane = 0; lane < B::strip; ++lane) {
-        totals[lane] = std::max(totals[lane], fixed(lane) & -static_cast<std::int64_t>(own[lane] != label));
+        totals[lane] = std::max(totals[lane], fixed(lane) & ~own_[lane]);
       }
     } else {
       std::int64_t* bin = totals + static_cast<std::size_t>(label) * B::strip;
@@ -225,11 +280,14 @@ class StripPass {
            __builtin_bit_cast(std::int64_t, magic_);
   }
 
-  alignas(64) Block base_;
-  alignas(64) Block stem_;
+  Shared base_;
+  Shared stem_;
   alignas(64) Block scratch_;
   alignas(64) Block target_;
-  alignas(64) std::array<Real, B::strip> outcome_;
+  alignas(64) Lanes outcome_;
+  /// All ones in the lanes whose class is `masked_label_`.
+  alignas(64) std::array<std::int64_t, B::strip> own_;
+  Real masked_label_ = -1;
   std::array<Run, tile_rows> run_;
   const BlockTask<Real>& task_;
   const Real* strip_;

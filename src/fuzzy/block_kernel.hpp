@@ -20,6 +20,23 @@ inline constexpr std::size_t strip_rows = 128 / sizeof(Real);
 /// all but `triangle` take NaN as like everything.
 enum class Shape { triangle, gappy_triangle, gaussian, reciprocal, ball, closed };
 
+/// The resident rows that lack an attribute's usual value, when most have it: a mostly missing column's known
+/// cells.
+template <class Real>
+struct Exceptions {
+  Real usual = 0;
+  /// Places within their tile, tile after tile, and where each tile's start.
+  std::vector<std::uint8_t> rows;
+  std::vector<std::uint32_t> starts{0};
+
+  Exceptions(Real usual_value, std::span<const Real> cells) : usual(usual_value) {
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      if (cells[row] != usual) rows.push_back(row % tile_rows);
+      if ((row + 1) % tile_rows == 0 || row + 1 == cells.size()) starts.push_back(rows.size());
+    }
+  }
+};
+
 /// Planes of cells that both the strip and the resident rows have.
 template <class Real>
 struct Operand {
@@ -30,6 +47,7 @@ struct Operand {
   std::size_t query_plane = 0;
   /// Plane after plane, each as long as there are residents.
   const Real* residents = nullptr;
+  const Exceptions<Real>* exceptions = nullptr;
 
   bool operator==(const Operand&) const = default;
 };

@@ -66,10 +66,12 @@ struct Blocks {
     }
   };
 
-  struct Unequal {
+  /// The distance, up to `most`. That is 1 minus a triangle's similarity, in one operation less.
+  struct Shortfall {
     Distance distance;
+    Real most;
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Min(all(1), distance(row, lane));
+      return hn::Min(hn::Set(tag, most), distance(row, lane));
     }
   };
 
@@ -133,7 +135,9 @@ struct Blocks {
   }
 
   template <class Source>
-  static HWY_NOINLINE void store(Source source, std::size_t rows, Real* block) {
+  static HWY_NOINLINE void store(const Source& given, std::size_t rows, Real* block) {
+    // A copy, which the stores cannot alias.
+    const Source source = given;
     for (std::size_t row = 0; row < rows; ++row) {
       // All loads come before the stores, which for all the compiler knows could change them.
       for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
@@ -147,7 +151,7 @@ struct Blocks {
 
   /// Each lane's sum or maximum over these rows.
   template <bool maximum, class Source>
-  static HWY_NOINLINE void reduce(Source source, std::size_t first, std::size_t end,
+  static HWY_NOINLINE void reduce(const Source& source, std::size_t first, std::size_t end,
                                   Real* HWY_RESTRICT outcome) {
     // Short partial sums keep float32's rounding near 1e-7 even when one value is added again and again.
     constexpr std::size_t run = 16;
@@ -164,7 +168,7 @@ struct Blocks {
           }
         };
         if (start + run <= end) {
-#pragma GCC unroll 4
+#pragma GCC unroll 16
           for (std::size_t row = 0; row < run; ++row) take(start + row);
         } else {
           for (std::size_t row = start; row < end; ++row) take(row);
@@ -173,6 +177,31 @@ struct Blocks {
           totals[v] = maximum ? hn::Max(totals[v], parts[v]) : totals[v] + parts[v];
       }
       for (std::size_t v = 0; v < unroll; ++v) hn::Store(totals[v], tag, outcome + lane + v * lanes);
+    }
+  }
+
+  /// A product's sum over rows that all have the `usual` factor, but for the listed ones. `base_sums` covers
+  /// them all.
+  template <class Source, int squarings>
+  static HWY_NOINLINE void sum_by_exceptions(const Product<Source, squarings>& product,
+                                             const Product<Source, squarings>& usual,
+                                             std::span<const std::uint8_t> rows, const Real* base_sums,
+                                             Real* HWY_RESTRICT outcome) {
+    for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
+      std::array<Vector, unroll> sums;
+      sums.fill(all(0));
+      std::array<Vector, unroll> listed = sums;
+      for (const std::size_t row : rows) {
+        for (std::size_t v = 0; v < unroll; ++v) {
+          sums[v] = add_to(sums[v], product, row, lane + v * lanes);
+          listed[v] = listed[v] + product.base(row, lane + v * lanes);
+        }
+      }
+      for (std::size_t v = 0; v < unroll; ++v) {
+        const Vector rest = hn::Max(all(0), hn::Load(tag, base_sums + lane + v * lanes) - listed[v]);
+        hn::Store(hn::MulAdd(rest, usual.factor(0, lane + v * lanes), sums[v]), tag,
+                  outcome + lane + v * lanes);
+      }
     }
   }
 

@@ -5,20 +5,33 @@
 
 namespace roughcut {
 
+namespace {
+
+Encoding as_triangle(const Line& line) {
+  const Ranking& ranking = line.ranking;
+  if (ranking.order.size() < line.rows) return {Shape::gappy_triangle, line.positions(2)};
+  Encoding encoding{Shape::triangle, line.positions(2)};
+  for (std::size_t place = 0; place < ranking.distinct.size(); ++place) {
+    if (3 * ranking.count(place) >= 2 * line.rows)
+      encoding.usual = encoding.cells[ranking.order[ranking.starts[place]]];
+  }
+  return encoding;
+}
+
+}  // namespace
+
 Encoding encode(Column column, const Relation& relation) {
   const Line line = make_line(std::move(column), relation);
-  const bool gappy = line.ranking.order.size() < line.rows;
-  const Shape triangle = gappy ? Shape::gappy_triangle : Shape::triangle;
-  if (relation.closure == Closure::subset) return {triangle, line.positions(relation.reach())};
+  if (relation.closure == Closure::subset) return {Shape::triangle, line.positions(relation.reach())};
   // Every kernel gives categories 1 or the floor, closed or not, and the triangle is the fastest.
-  if (line.is_discrete()) return {triangle, line.positions(2)};
+  if (line.is_discrete()) return as_triangle(line);
   if (relation.closure == Closure::attribute)
     return {Shape::closed, closure_labels(close_line(line, relation))};
-  Encoding encoding{triangle, line.positions(relation.reach())};
-  if (relation.kernel == Kernel::gaussian) encoding.shape = Shape::gaussian;
-  if (relation.kernel == Kernel::reciprocal) encoding.shape = Shape::reciprocal;
-  if (relation.kernel == Kernel::ball) encoding.shape = Shape::ball;
-  return encoding;
+  if (relation.kernel == Kernel::triangle) return as_triangle(line);
+  const Shape shape = relation.kernel == Kernel::gaussian ? Shape::gaussian
+                      : relation.kernel == Kernel::ball   ? Shape::ball
+                                                          : Shape::reciprocal;
+  return {shape, line.positions(relation.reach())};
 }
 
 bool fits_float(const Scoring& scoring) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "fuzzy/block_kernel.hpp"
@@ -12,6 +13,8 @@ struct Encoding {
   Shape shape = Shape::triangle;
   /// Plane after plane, a cell for each row. Empty for an attribute that is not needed.
   std::vector<double> cells;
+  /// The position of two thirds of the rows or more, if there is one.
+  std::optional<double> usual = {};
 };
 
 /// Under Closure::subset this gives positions whose differences are the distances to sum.

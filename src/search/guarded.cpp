@@ -42,10 +42,13 @@ class GuardedSearch {
     return score.gain - static_cast<double>(new_attributes) * walk_.settings.threshold - z * score.gain_error;
   }
 
-  /// The first pick is the best of all attributes against nothing, so chance gets more tries at it.
-  double single_z() const {
-    return selection_.chosen.empty() ? std::max(2.5, std::sqrt(2 * std::log(walk_.traits.attributes))) : 2;
+  /// The standard errors that the best of so many tries must clear: about the most that chance gives. A first
+  /// pick claims that the table holds any signal at all, and needs more.
+  double z_for(std::size_t tries, double least) const {
+    const double by_chance = std::sqrt(2 * std::log(std::max(1.0, static_cast<double>(tries))));
+    return std::max(least, by_chance + (selection_.chosen.empty() ? 0.6 : 0));
   }
+  double single_z() const { return z_for(walk_.traits.attributes, selection_.chosen.empty() ? 2.5 : 2); }
 
   int weight_of(int attribute) const {
     for (const Member& member : selection_.chosen) {
@@ -161,7 +164,7 @@ class GuardedSearch {
       moves.push_back({{std::min(a, b)}, {std::max(a, b)}});
     }
     std::sort(moves.begin(), moves.end());
-    return take_best(moves, walk_.try_extensions(moves, true), 3, "as one of a pair");
+    return take_best(moves, walk_.try_extensions(moves, true), z_for(pairs.size(), 3), "as one of a pair");
   }
 
   /// Parity tells nothing until every attribute is there.
@@ -198,8 +201,7 @@ class GuardedSearch {
     for (const Member& member : selection_.chosen) {
       walk_.settings.announce("looking for leaks");
       // At weight 1 the floor hides how much one column can tell.
-      const auto scores =
-          walk_.scorer.score({{}, {{member}, {{member.attribute, 16}}, {{member.attribute, 128}}}});
+      const auto scores = walk_.scorer.score({{}, {{member}, {{member.attribute, 16}}}});
       if (scores[walk_.best_of(scores)].value < 0.1 * selection_.empty_value)
         selection_.possible_leaks.push_back(member.attribute);
     }

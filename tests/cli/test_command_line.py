@@ -5,6 +5,7 @@ import math
 import os
 import resource
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import h5py
@@ -122,6 +123,11 @@ def test_a_failed_write_keeps_the_old_file_and_still_prints_the_answer(roughcut)
     assert "größe" in done.stdout and "cannot write old.h5" in done.stderr
     assert (roughcut.folder / "old.h5").read_text() == "precious"
     assert sorted(os.listdir(roughcut.folder)) == ["old.h5", "table.csv"]
+
+
+def test_lone_runs_side_by_side_do_not_disturb_each_other(roughcut):
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(lambda _: roughcut.json(*SELECT, "--threads", 1)["selected"], range(80)))
 
 
 def test_ranks_share_the_cores(roughcut):

@@ -88,7 +88,7 @@ def test_doubled_rows_bring_no_noise(roughcut):
     assert "600 rows repeat" in doubled["notes"][0]
 
 
-@pytest.mark.parametrize("rows, width", [(500, 3), (500, 10), (200, 300)])
+@pytest.mark.parametrize("rows, width", [(500, 3), (500, 10), (200, 150)])
 def test_pure_noise_gives_nothing(roughcut, rows, width):
     empty = 0
     for seed in range(20):

@@ -146,6 +146,18 @@ TEST(BlockEngine, AgreesWithTheDefinitionsAtSizesThatTakeFloat32) {
   });
 }
 
+TEST(BlockEngine, ProductShortcutsAgreeWithTheDefinitions) {
+  for_cases(6, {300, 520}, Closure::none, [](Case& example) {
+    example.scoring.relation = {.floor = example.random.below(2) == 0 ? 0.25 : 0.3};
+    example.scoring.measure =
+        std::array{Measure::loo_entropy, Measure::loo_entropy, Measure::entropy}[example.random.below(3)];
+    example.scoring.target =
+        make_target(reference::random_target(example.random, example.scoring.rows(), 2), {}, 2);
+    for (double& cell : example.columns[3].values) cell = example.random.below(5) == 0 ? cell : missing_cell;
+    example.check_blocks();
+  });
+}
+
 TEST(BlockEngine, AgreesWithSquaringOnClosedAttributes) {
   for_cases(30, {2, 5, 33, 60}, Closure::attribute, [](const Case& example) { example.check_blocks(); });
   for_cases(1, {131}, Closure::attribute, [](const Case& example) {

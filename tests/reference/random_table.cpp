@@ -30,7 +30,7 @@ std::vector<Column> random_columns(Random& random, std::size_t rows, std::size_t
     Column& column = columns[place];
     const auto sort = static_cast<Sort>(random.below(static_cast<std::size_t>(Sort::count)));
     const std::size_t levels = 2 + random.below(5);
-    const double gaps = random.below(2) == 0 ? 0 : 0.7 * random.uniform();
+    const double gaps = random.below(2) == 0 ? 0 : 0.97 * random.uniform();
     column.name = std::to_string(place) + "c";
     for (std::size_t row = 0; row < rows; ++row) {
       column.values.push_back(random.uniform() < gaps ? missing_cell : draw(random, sort, levels));
