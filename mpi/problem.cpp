@@ -133,15 +133,6 @@ class Cleaner {
   std::vector<std::string> reasons_;
 };
 
-std::vector<std::int32_t> code_groups(Column column) {
-  // Rows that lack a group have nothing known in common.
-  const std::vector<std::int32_t> codes = code_values(column.values);
-  for (std::size_t row = 0; row < codes.size(); ++row) {
-    column.values[row] = is_missing(column.values[row]) ? -1.0 - static_cast<double>(row) : codes[row];
-  }
-  return code_values(column.values);
-}
-
 }  // namespace
 
 Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted) {
@@ -211,7 +202,7 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   }
   if (group) {
     keep_rows(*group, problem.source_rows);
-    problem.groups = code_groups(std::move(*group));
+    problem.groups = code_values(group->values);
   }
   problem.fingerprint = std::move(loaded.fingerprint);
   problem.notes = std::move(loaded.notes);

@@ -20,7 +20,7 @@ struct Problem {
   DealtTable attributes;
   MissingRule missing = MissingRule::value;
   Target target;
-  /// Each row's value of --group, coded from 0, or nothing. A row with a gap there is a group of its own.
+  /// Each row's value of --group, coded from 0, or nothing. Rows with a gap there form one group.
   std::vector<std::int32_t> groups;
   /// Each row's place among the file's rows, from 0.
   std::vector<std::uint32_t> source_rows;
