@@ -1,15 +1,18 @@
 #include "read/block.hpp"
 
-#include <boost/locale/utf.hpp>
-
+#include <array>
 #include <cstring>
 
 #include "read/formats.hpp"
+#include "read/limits.hpp"
 #include "read/plain_number.hpp"
+#include "read/unicode.hpp"
 #include "table/column.hpp"
 
 namespace roughcut {
 namespace {
+
+constexpr std::size_t most_block_cells = std::size_t{1} << 27;
 
 struct ShareHeader {
   std::uint64_t rows, lines, last_row_line, cells, words, letters, fault_line, fault_size;
@@ -32,7 +35,10 @@ void take(std::span<const char>& parcel, std::size_t count, Values& values) {
 
 double* Block::add_row(std::size_t columns, std::uint64_t line) {
   last_row_line = line;
-  if (cells.size() < ++rows * columns) cells.resize(rows * columns * 5 / 4);
+  if (cells.size() < ++rows * columns) {
+    if (rows * columns > most_block_cells) throw LineFault(line, "these few bytes claim too large a table");
+    cells.resize(rows * columns * 5 / 4);
+  }
   return cells.data() + (rows - 1) * columns;
 }
 
@@ -44,6 +50,7 @@ double Block::cell_of(std::string_view text, const Layout& layout, std::size_t c
                         plain_number(text.data(), end, layout.decimal.value_or('.'), value) == end) {
     return value;
   }
+  require_cell_size(text, line);
   const std::size_t known = dictionary.size();
   const std::uint32_t code = dictionary.add(text, line, static_cast<std::uint32_t>(column));
   if (code == known) require_utf8(text, line);
@@ -56,7 +63,8 @@ void parse_block(std::string_view text, const Layout& layout, Block& block) {
   block.dictionary.clear();
   block.fault.reset();
   try {
-    parse_delimited(text, layout, block);
+    static constexpr std::array parsers{parse_delimited, parse_arff, parse_libsvm, parse_cxt};
+    parsers.at(static_cast<std::size_t>(layout.format))(text, layout, block);
   } catch (const LineFault& fault) {
     block.fault = fault;
     block.rows = 0;
@@ -114,18 +122,6 @@ void unpack_share(std::span<const char>& parcel, Block& block) {
   take(parcel, header.fault_size, fault);
   block.fault.reset();
   if (!fault.empty()) block.fault = LineFault(header.fault_line, "{}", fault);
-}
-
-void require_utf8(std::string_view text, std::uint64_t line) {
-  namespace utf = boost::locale::utf;
-  for (auto at = text.begin(); at != text.end();) {
-    const utf::code_point letter = utf::utf_traits<char>::decode(at, text.end());
-    if (letter == 0 || letter == utf::illegal || letter == utf::incomplete) {
-      throw LineFault(line,
-                      "this is not UTF-8 text; name its encoding, as in --encoding windows-1252 or "
-                      "--encoding utf-16");
-    }
-  }
 }
 
 }  // namespace roughcut

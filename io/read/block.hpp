@@ -39,7 +39,4 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
 /// Takes one such share off the front of `parcel`. The block then has only the owner's columns.
 void unpack_share(std::span<const char>& parcel, Block& block);
 
-/// Throws LineFault unless `text` is UTF-8 without NUL bytes.
-void require_utf8(std::string_view text, std::uint64_t line);
-
 }  // namespace roughcut

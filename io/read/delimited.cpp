@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "read/formats.hpp"
+#include "read/limits.hpp"
 #include "read/plain_number.hpp"
 #include "table/column.hpp"
 #include "text/words.hpp"
@@ -15,12 +16,18 @@ namespace {
   if (cells.size() < columns) {
     throw LineFault(line,
                     "the row has {} where the table has {}; if it is a footer, --skip-footer leaves it out",
-                    counted(cells.size(), "cell"), layout.fewest_cells);
+                    counted(cells.size(), "cell"), columns);
   }
   const auto stray = std::find_if(cells.begin() + columns, cells.end(),
                                   [](const std::string& cell) { return !cell.empty(); });
   throw LineFault(line, "the row has {} where the table has {}: '{}' stands past the last column",
                   counted(cells.size(), "cell"), columns, excerpt(*stray));
+}
+
+bool repeats_header(std::string_view rest, const std::string& header) {
+  if (rest[0] != header[0] && rest[0] != '\xef') return false;
+  rest = without_byte_order_mark(rest);
+  return rest.size() > header.size() && rest.starts_with(header) && is_line_end(rest[header.size()]);
 }
 
 }  // namespace
@@ -39,6 +46,10 @@ void parse_delimited(std::string_view text, const Layout& layout, Block& block) 
     if (cursor.skip_empty_row()) continue;
     const char* const row_start = cursor.at;
     const std::uint64_t line = cursor.line;
+    if (!layout.header_line.empty() && repeats_header({cursor.at, cursor.end}, layout.header_line)) {
+      cursor.take_record();
+      continue;
+    }
     double* const row = block.add_row(columns, line);
     std::size_t column = 0;
     bool more = true;
@@ -54,7 +65,8 @@ void parse_delimited(std::string_view text, const Layout& layout, Block& block) 
         row[column] = block.cell_of(cursor.take_cell(), layout, column, line);
       }
     }
-    bool ragged = column < layout.fewest_cells;
+    require_record_size(cursor.at - row_start, line);
+    bool ragged = column + (layout.last_is_optional ? 1 : 0) < columns;
     for (; more && !ragged; more = cursor.more_cells()) ragged = !cursor.take_cell().empty();
     if (ragged) {
       cursor.at = row_start;

@@ -38,6 +38,9 @@ class Dictionary {
   std::string letters;
 
   std::size_t size() const { return words.size(); }
+  std::size_t bytes() const {
+    return letters.size() + size() * sizeof(Word) + slots_.size() * sizeof(std::uint32_t);
+  }
   std::string_view text(std::size_t code) const {
     return std::string_view(letters).substr(words[code].offset, words[code].size);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -7,8 +9,35 @@
 #include "read/layout.hpp"
 
 /// Each text format's part in `find_layout` and `parse_block`. All throw LineFault.
+/// A layout is none if the head ends too soon.
 namespace roughcut {
 
+std::optional<Layout> delimited_layout(std::string_view head, bool is_whole, const ReadSettings& settings);
 void parse_delimited(std::string_view text, const Layout& layout, Block& block);
+
+bool looks_like_arff(std::string_view head);
+std::optional<Layout> arff_layout(std::string_view head, bool is_whole);
+void parse_arff(std::string_view text, const Layout& layout, Block& block);
+
+bool looks_like_cxt(std::string_view head);
+std::optional<Layout> cxt_layout(std::string_view head, bool is_whole);
+void parse_cxt(std::string_view text, const Layout& layout, Block& block);
+
+/// The indices that LIBSVM rows use. Only a reading of all rows tells how many columns there are.
+struct IndexRange {
+  std::int64_t first = 1;
+  std::int64_t last = 0;
+
+  IndexRange with(IndexRange other) const {
+    return {std::min(first, other.first), std::max(last, other.last)};
+  }
+};
+
+bool looks_like_libsvm(std::string_view head);
+/// Has just the label's column, until `add_libsvm_columns`.
+Layout libsvm_layout(std::string_view head);
+void widen_to_libsvm_rows(std::string_view text, IndexRange& range);
+void add_libsvm_columns(IndexRange range, Layout& layout);
+void parse_libsvm(std::string_view text, const Layout& layout, Block& block);
 
 }  // namespace roughcut

@@ -5,6 +5,9 @@
 
 namespace roughcut {
 
+/// Fewer cells are done before threads have started.
+inline constexpr std::size_t cells_worth_threads = 100'000;
+
 /// Runs `work` for each index, on the rank's threads if that is `worthwhile`. An exception cannot leave
 /// an OpenMP loop, so that of the lowest index is thrown afterwards.
 template <class Work>

@@ -3,12 +3,13 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <unistd.h>
+#include <zstd.h>
+#include <boost/iostreams/concepts.hpp>
 #include <boost/iostreams/device/array.hpp>
 #include <boost/iostreams/device/file_descriptor.hpp>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
-#include <boost/iostreams/filter/zstd.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
 
 #include <algorithm>
@@ -24,6 +25,34 @@ namespace {
 namespace streams = boost::iostreams;
 
 constexpr std::streamsize buffer_bytes = 1 << 16;
+
+/// Boost's own takes a file that is cut short for a whole one.
+class ZstdDecompressor : public streams::multichar_input_filter {
+ public:
+  template <class Source>
+  std::streamsize read(Source& source, char* text, std::streamsize count) {
+    ZSTD_outBuffer output{text, static_cast<std::size_t>(count), 0};
+    while (output.pos == 0) {
+      if (input_.pos == input_.size) {
+        input_ = {bytes_.data(),
+                  static_cast<std::size_t>(
+                      std::max<std::streamsize>(streams::read(source, bytes_.data(), buffer_bytes), 0)),
+                  0};
+      }
+      if (input_.size == 0 && unfinished_ == 0) return -1;
+      unfinished_ = ZSTD_decompressStream(context_.get(), &output, &input_);
+      if (ZSTD_isError(unfinished_) != 0 || (input_.size == 0 && output.pos == 0))
+        throw std::ios_base::failure("zstd");
+    }
+    return static_cast<std::streamsize>(output.pos);
+  }
+
+ private:
+  std::shared_ptr<ZSTD_DCtx> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  std::vector<char> bytes_ = std::vector<char>(buffer_bytes);
+  ZSTD_inBuffer input_{};
+  std::size_t unfinished_ = 0;
+};
 
 int open_descriptor(const std::string& path) {
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY);
@@ -107,7 +136,7 @@ Input::Compression Input::compression_of(std::string_view start) {
   if (start.starts_with("\x1f\x8b")) return Compression::gzip;
   if (start.starts_with("BZh") && start.ends_with("1AY&SY")) return Compression::bzip2;
   if (start.starts_with("\xfd\x37zXZ")) return Compression::xz;
-  if (start.starts_with("\x28\xb5\x2f\xfd")) return Compression::zstd;
+  if (start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("P*M\x18")) return Compression::zstd;
   return Compression::none;
 }
 
@@ -123,7 +152,7 @@ TextStream Input::open() const {
     chain->push(streams::gzip_decompressor(15, buffer_bytes), buffer_bytes);
   if (compression_ == Compression::bzip2) chain->push(streams::bzip2_decompressor(), buffer_bytes);
   if (compression_ == Compression::xz) chain->push(streams::lzma_decompressor(), buffer_bytes);
-  if (compression_ == Compression::zstd) chain->push(streams::zstd_decompressor(), buffer_bytes);
+  if (compression_ == Compression::zstd) chain->push(ZstdDecompressor(), buffer_bytes);
   if (held_) {
     chain->push(streams::array_source(held_->data(), held_->size()));
   } else {

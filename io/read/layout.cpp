@@ -1,22 +1,91 @@
 #include "read/layout.hpp"
 
+#include <array>
+#include <utility>
+
+#include "read/formats.hpp"
+#include "read/unicode.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
+namespace {
 
-std::optional<Layout> find_layout(std::string_view head, bool, const ReadSettings& settings) {
-  Layout layout;
-  layout.dialect = {settings.separator.value_or(','), settings.quoting.value_or(Quoting::doubled)};
-  CellCursor cursor(without_byte_order_mark(head), layout.dialect);
-  while (cursor.at != cursor.end && cursor.skip_empty_row()) {
+void refuse_other_formats(std::string_view head) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signatures{{
+      {"PK\x03\x04", "a zip archive or an Excel workbook; unzip it, or save the sheet as CSV"},
+      {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
+      {"PAR1\x15", "a Parquet file; save it as CSV"},
+      {"\x89HDF", "an HDF5 file, which must be a plain file: not compressed, piped or given an --encoding"},
+      {"<?xml", "XML; save the table as CSV"},
+      {"{\"", "JSON; save the table as CSV"},
+      {"[{", "JSON; save the table as CSV"},
+  }};
+  for (const auto& [start, what] : signatures) {
+    if (head.starts_with(start)) throw LineFault(0, "this is {}", what);
   }
-  if (cursor.at == cursor.end) return layout;
-  for (std::string& name : cursor.take_record()) layout.columns.push_back({std::move(name)});
-  layout.fewest_cells = layout.columns.size();
-  layout.has_header = true;
-  layout.data_offset = cursor.at - head.data();
-  layout.data_line = cursor.line + 1;
+  const std::string_view first_line = head.substr(0, next_line(head, 0));
+  if (first_line.find('\0') != std::string_view::npos) require_utf8(first_line, 0);
+}
+
+Format format_of(std::string_view head, const ReadSettings& settings) {
+  if (settings.format) return *settings.format;
+  if (settings.separator) return Format::csv;
+  if (looks_like_arff(head)) return Format::arff;
+  if (looks_like_cxt(head)) return Format::cxt;
+  return looks_like_libsvm(head) ? Format::libsvm : Format::csv;
+}
+
+std::optional<Layout> layout_of(std::string_view head, bool is_whole, const ReadSettings& settings) {
+  const Format format = format_of(head, settings);
+  if (format == Format::hdf5) throw LineFault(0, "this is no HDF5 file");
+  if (format == Format::csv) return delimited_layout(head, is_whole, settings);
+  auto layout = format == Format::arff  ? arff_layout(head, is_whole)
+                : format == Format::cxt ? cxt_layout(head, is_whole)
+                                        : libsvm_layout(head);
+  if (!layout) return layout;
+  layout->format = format;
+  layout->has_names = true;
+  layout->decimal = '.';
+  // Each line is a record.
+  layout->dialect.quoting = Quoting::none;
   return layout;
+}
+
+}  // namespace
+
+std::optional<Layout> find_layout(std::string_view head, bool is_whole, const ReadSettings& settings) {
+  refuse_other_formats(head);
+  LineCursor skipped{without_byte_order_mark(head)};
+  while (skipped.lines < settings.skip_lines.value_or(0) && !skipped.rest.empty()) skipped.take();
+  if (skipped.rest.empty()) return is_whole ? std::optional(Layout{}) : std::nullopt;
+  try {
+    std::optional<Layout> layout = layout_of(skipped.rest, is_whole, settings);
+    if (!layout) return layout;
+    layout->data_offset += head.size() - skipped.rest.size();
+    layout->data_line += skipped.lines;
+    layout->footer_lines = settings.skip_footer.value_or(layout->footer_lines);
+    for (ColumnLayout& column : layout->columns) {
+      require_utf8(column.name, 0);
+      column.name = composed(column.name);
+    }
+    return layout;
+  } catch (const LineFault& fault) {
+    throw LineFault(skipped.lines + fault.line(), "{}", fault.what());
+  }
+}
+
+std::string describe_layout(const Layout& layout) {
+  if (layout.format != Format::csv) {
+    return std::array{"", "ARFF", "LIBSVM", "Burmeister context",
+                      "HDF5"}[static_cast<std::size_t>(layout.format)];
+  }
+  const char separator = layout.dialect.separator;
+  const std::string sign = separator == '\t'  ? "tabs"
+                           : separator == ' ' ? "spaces"
+                                              : fmt::format("'{}'", separator);
+  return fmt::format("text separated by {}, {} header, decimal {}, rows from line {}", sign,
+                     layout.has_names ? "with a" : "with no", layout.decimal == ',' ? "comma" : "point",
+                     layout.data_line);
 }
 
 }  // namespace roughcut

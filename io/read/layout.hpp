@@ -8,11 +8,12 @@
 
 #include "read/records.hpp"
 #include "read/settings.hpp"
+#include "table/column.hpp"
 
 namespace roughcut {
 
 /// What a file says that a column is.
-enum class Declared : std::uint8_t { nothing, numbers, categories, dates };
+enum class Declared : std::uint8_t { nothing, numbers, categories };
 
 /// How a parser stores a column's cells.
 enum class Storage : std::uint8_t { numbers, words, dropped };
@@ -24,6 +25,8 @@ struct ColumnLayout {
   Storage storage = Storage::numbers;
   /// ARFF: the values allowed, the first of which a sparse row implies.
   std::vector<std::string> allowed = {};
+  Quantity quantity = Quantity::number;
+  std::optional<DateOrder> dates = {};
 };
 
 /// What the start of a text file tells about the rest.
@@ -33,9 +36,17 @@ struct Layout {
   /// Unset if the start of the file does not show it.
   std::optional<char> decimal;
   std::vector<ColumnLayout> columns;
-  /// A row may lack the columns past these, which only trailing separators made.
-  std::size_t fewest_cells = 0;
-  bool has_header = false;
+  /// The last column may be no more than a trailing separator, so a row may lack it.
+  bool last_is_optional = false;
+  bool has_names = false;
+  /// The header as written, which is skipped where joined files repeat it.
+  std::string header_line;
+  /// Whether rows leave out cells, so that a small file can hold a large table.
+  bool is_sparse = false;
+  /// LIBSVM: the index of the first column.
+  std::size_t first_index = 1;
+  std::optional<std::uint64_t> declared_rows;
+  std::size_t footer_lines = 0;
   /// Where the rows start: the byte from 0 and the line from 1.
   std::uint64_t data_offset = 0;
   std::uint64_t data_line = 1;
@@ -45,5 +56,8 @@ struct Layout {
 /// The layout of a file that starts with `head`, which ends with a line end. None if the head is too short
 /// to tell and `is_whole` is false. Throws LineFault.
 std::optional<Layout> find_layout(std::string_view head, bool is_whole, const ReadSettings& settings);
+
+/// A few words on the format, for people.
+std::string describe_layout(const Layout& layout);
 
 }  // namespace roughcut

@@ -24,12 +24,20 @@ void RawColumn::reserve(std::size_t rows) {
 #endif
 }
 
+std::vector<std::size_t> RawColumn::word_counts() const {
+  std::vector<std::size_t> counts(dictionary.size());
+  for (const double cell : cells) {
+    if (is_word(cell)) ++counts[word_code(cell)];
+  }
+  return counts;
+}
+
 void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,
                    std::span<RawColumn* const> columns) {
   // Neighbouring columns share cache lines in a block, so one thread takes a run of them.
   const std::size_t width = columns.size();
   const std::size_t runs = std::min<std::size_t>(width, omp_get_max_threads());
-  in_parallel(runs, blocks.size() > 1, [&](std::size_t run) {
+  in_parallel(runs, blocks[0].rows * width * blocks.size() > cells_worth_threads / 4, [&](std::size_t run) {
     const std::size_t first = width * run / runs;
     const std::size_t end = width * (run + 1) / runs;
     std::vector<double> recoded;

@@ -16,6 +16,8 @@ struct RawColumn {
   Dictionary dictionary;
 
   void reserve(std::size_t rows);
+  /// How often each word occurs.
+  std::vector<std::size_t> word_counts() const;
 };
 
 /// Appends blocks that hold just these columns. `first_lines` are added to each block's own lines.

@@ -51,7 +51,12 @@ std::size_t next_line(std::string_view text, std::size_t from) {
 
 std::size_t count_lines(std::string_view text) {
   std::size_t lines = 0;
-  for (std::size_t at = 0; (at = text.find('\n', at)) != none; ++at) ++lines;
+  // Counts that fit a byte let the compiler take a whole vector of bytes at once.
+  for (std::size_t at = 0; at < text.size(); at += 240) {
+    std::uint8_t feeds = 0;
+    for (const char c : text.substr(at, 240)) feeds += c == '\n' ? 1 : 0;
+    lines += feeds;
+  }
   for (std::size_t at = 0; (at = text.find('\r', at)) != none; ++at) {
     lines += text.substr(at).starts_with("\r\n") ? 0 : 1;
   }
@@ -100,9 +105,7 @@ std::string_view CellCursor::take_cell() {
     while (*at != dialect_.separator && *at != other && !is_line_end(*at)) ++at;
     cell = {start, at};
   }
-  if (cell.size() > most_cell_bytes) {
-    throw LineFault(line, "a cell is longer than the limit of {} MiB", most_cell_bytes >> 20);
-  }
+  require_cell_size(cell, line);
   return without_spaces(cell);
 }
 
@@ -141,12 +144,19 @@ bool CellCursor::skip_empty_row() {
 std::vector<std::string> CellCursor::take_record() {
   std::vector<std::string> cells;
   do {
-    if (cells.size() == most_columns) {
-      throw LineFault(line, "the row has more than the limit of {} columns", most_columns);
-    }
+    require_column_count(cells.size() + 1, line);
     cells.emplace_back(take_cell());
   } while (more_cells());
   return cells;
+}
+
+std::string_view LineCursor::take() {
+  const std::size_t size = std::min(next_line(rest, 0), rest.size());
+  require_record_size(size, lines);
+  const std::string_view taken = without_spaces(rest.substr(0, size));
+  rest.remove_prefix(size);
+  ++lines;
+  return taken;
 }
 
 std::string_view without_spaces(std::string_view text) {

@@ -75,6 +75,17 @@ class CellCursor {
   std::string unquoted_;
 };
 
+/// Walks over the lines of a format whose records are lines.
+struct LineCursor {
+  std::string_view rest;
+  std::uint64_t lines = 0;
+
+  /// The next line, trimmed.
+  std::string_view take();
+  /// The line last taken, from 0.
+  std::uint64_t line() const { return lines - 1; }
+};
+
 /// Text without the spaces round it, no-break spaces included.
 std::string_view without_spaces(std::string_view text);
 

@@ -25,26 +25,28 @@ char separator_named(const std::string& word) {
 }  // namespace
 
 OptionGroup reading_options() {
-  return {"Reading the table",
-          {
-              {"categorical", "COLS", "read these columns as categories, whatever they hold", "", true},
-              {"numeric", "COLS", "read these columns as numbers; their other cells become gaps", "", true},
-              {"na", "TEXTS", "what marks a gap, in place of ?, NA, NaN, null, #N/A and the like", "", true},
-              {"na-also", "TEXTS", "what marks a gap, beside those", "", true},
-              {"labels", "FILE", "the target, kept apart: one value for each row"},
-              {"format", "csv|arff|libsvm|cxt|hdf5", "by default, what the content shows"},
-              {"separator", "SIGN", "comma, semicolon, tab, bar, space (runs of them) or any one sign"},
-              {"quote", "double|backslash|single|none", "how cells are quoted; backslash is \"a \\\" b\""},
-              {"decimal", "point|comma", "the decimal mark; the other one then marks thousands"},
-              {"dates", "dmy|mdy|ymd", "the order of day, month and year in 01/02/03"},
-              {"header", "yes|no", "whether the first row names the columns; else they are V1, V2, ..."},
-              {"skip-lines", "N", "lines above the table, such as a title"},
-              {"skip-units", "N", "rows between the header and the data, such as units"},
-              {"skip-footer", "N", "lines below the data, such as totals; empty ones do not count"},
-              {"encoding", "NAME", "the text's encoding if not UTF-8, such as windows-1252 or utf-16"},
-              {"dataset", "PATH", "the 2-D dataset to read from an HDF5 file that has several"},
-              {"memory", "MB", "what a rank may use for the table; by default its share of free memory"},
-          }};
+  return {
+      "Reading the table",
+      {
+          {"categorical", "COLS", "read these columns as categories, whatever they hold", "", true},
+          {"numeric", "COLS", "read these columns as numbers; their other cells become gaps", "", true},
+          {"na", "TEXTS", "what marks a gap, in place of ?, NA, NaN, null, #N/A and the like", "", true},
+          {"na-also", "TEXTS", "what marks a gap, beside those", "", true},
+          {"labels", "FILE", "the target, kept apart: one value for each row", "", true},
+          {"spellings", "merge|keep", "whether Yes, yes and yes. are one category; by default it is asked"},
+          {"format", "csv|arff|libsvm|cxt|hdf5", "by default, what the content shows"},
+          {"separator", "SIGN", "comma, semicolon, tab, bar, space (runs of them) or any one sign"},
+          {"quote", "double|backslash|single|none", "how cells are quoted; backslash is \"a \\\" b\""},
+          {"decimal", "point|comma", "the decimal mark; the other one then marks thousands"},
+          {"dates", "dmy|mdy|ymd", "the order of day, month and year in 01/02/03"},
+          {"header", "yes|no", "whether the first row names the columns; else they are V1, V2, ..."},
+          {"skip-lines", "N", "lines above the table, such as a title"},
+          {"skip-units", "N", "rows between the header and the data, such as units"},
+          {"skip-footer", "N", "lines below the data, such as totals; empty ones do not count"},
+          {"encoding", "NAME", "the text's encoding if not UTF-8, such as windows-1252 or utf-16"},
+          {"dataset", "PATH", "the 2-D dataset to read from an HDF5 file that has several"},
+          {"memory", "MB", "what a rank may use for the table; by default its share of free memory"},
+      }};
 }
 
 ReadSettings read_settings(const Options& options) {
@@ -60,8 +62,10 @@ ReadSettings read_settings(const Options& options) {
   if (options.has("skip-footer")) settings.skip_footer = options.whole("skip-footer", 0, 1000);
   if (options.has("encoding")) settings.encoding = options.text("encoding");
   if (options.has("dataset")) settings.dataset = options.text("dataset");
-  if (options.has("na")) settings.gap_marks = options.list("na");
-  for (std::string& mark : options.list("na-also")) settings.gap_marks.push_back(std::move(mark));
+  if (options.has("spellings")) settings.spellings = options.choice<Spellings>("spellings");
+  settings.usual_gap_marks = !options.has("na");
+  settings.given_gap_marks = options.list("na");
+  for (std::string& mark : options.list("na-also")) settings.given_gap_marks.push_back(std::move(mark));
   return settings;
 }
 

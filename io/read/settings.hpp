@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "options/options.hpp"
@@ -12,6 +13,7 @@ namespace roughcut {
 enum class Format { csv, arff, libsvm, cxt, hdf5 };
 enum class Quoting { doubled, backslash, single, none };
 enum class DateOrder { dmy, mdy, ymd };
+enum class Spellings { merge, keep };
 
 /// What the user has settled. Whatever is unset is inferred.
 struct ReadSettings {
@@ -21,15 +23,20 @@ struct ReadSettings {
   std::optional<Quoting> quoting;
   std::optional<char> decimal;
   std::optional<DateOrder> dates;
+  std::optional<Spellings> spellings;
   std::optional<bool> header;
   std::optional<std::size_t> skip_lines;
   std::optional<std::size_t> skip_units;
   std::optional<std::size_t> skip_footer;
   std::string encoding;
   std::string dataset;
-  /// Texts that mark a gap, as an empty cell always does.
-  std::vector<std::string> gap_marks = {"?",    "NA",   "N/A",  "n/a",  "NaN", "nan",
-                                        "null", "NULL", "#N/A", "<NA>", "NaT", "\\N"};
+  /// For a file of labels.
+  bool one_column = false;
+  bool usual_gap_marks = true;
+  std::vector<std::string> given_gap_marks;
+
+  /// The usual marks do not count in a format that declares its categories.
+  bool marks_gap(std::string_view text, bool declared = false) const;
 };
 
 /// The options that `load_table` reads.

@@ -7,11 +7,10 @@
 
 namespace roughcut {
 
-StreamChunks::StreamChunks(TextStream stream, const Layout& layout, std::size_t footer_lines,
-                           std::size_t chunk_bytes)
+StreamChunks::StreamChunks(TextStream stream, const Layout& layout, std::size_t chunk_bytes)
     : stream_(std::move(stream)),
       dialect_(layout.dialect),
-      footer_lines_(footer_lines),
+      footer_lines_(layout.footer_lines),
       chunk_bytes_(chunk_bytes) {
   stream_(buffer_, layout.data_offset);
   buffer_.clear();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,18 +14,20 @@ namespace roughcut {
 /// What is known of a column beside its cells.
 struct TypingRules {
   const ReadSettings& settings;
-  Declared declared;
-  /// By --categorical or --numeric.
-  std::optional<ColumnType> forced;
+  const ColumnLayout& layout;
+  /// The file's decimal mark, if it shows one.
   std::optional<char> decimal;
-  /// "FILE, line N" for the line of a word.
-  std::function<std::string(std::uint64_t)> place;
+  /// By --categorical or --numeric.
+  std::optional<ColumnType> forced = {};
+  /// For a column that the run does not use: in doubt it holds categories.
+  bool lenient = false;
 };
 
 enum class Typed { done, needs_spellings };
 
-/// Gives `column`, which has its name, a type and the cells of `raw`. If its numbers turn out to be names of
-/// categories, it has to be read again as words. Throws an Error where the type is in doubt.
+/// Gives `column`, which has its name, a type and the cells of `raw`. If cells stored as numbers turn out to
+/// name categories, the column has to be read again as words. Where the type is in doubt, throws a LineFault
+/// with the line of a word.
 Typed type_column(RawColumn& raw, const TypingRules& rules, Column& column, std::vector<std::string>& notes);
 
 }  // namespace roughcut

@@ -47,7 +47,7 @@ Json describe_column(const Column& column) {
 /// Collective. The coordinator gets each column's facts from its owner.
 Json describe_columns(const World& world, const DealtTable& table) {
   std::vector<std::string> facts(table.columns.size());
-  in_parallel(facts.size(), table.rows * facts.size() > 100'000, [&](std::size_t place) {
+  in_parallel(facts.size(), table.rows * facts.size() > cells_worth_threads, [&](std::size_t place) {
     if (table.owners[place] != world.rank()) return;
     facts[place] = describe_column(table.columns[place]).dump(-1, ' ', false, Json::error_handler_t::replace);
   });

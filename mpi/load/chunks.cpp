@@ -53,8 +53,7 @@ Chunks::Chunks(const World& world, const Part& part, std::size_t chunk_bytes) : 
   if (part.is_plain) {
     find_record_starts(part, chunk_bytes);
   } else {
-    world.on_coordinator(
-        [&] { stream_.emplace(part.input->open(), part.layout, part.footer_lines, chunk_bytes); });
+    world.on_coordinator([&] { stream_.emplace(part.input->open(), part.layout, chunk_bytes); });
   }
 }
 
@@ -67,10 +66,10 @@ void Chunks::find_record_starts(const Part& part, std::size_t chunk_bytes) {
   std::vector<Survey> own;
   world_.together([&] {
     file_ = std::make_unique<PlainFile>(part.path);
-    if (part.footer_lines > 0) {
+    if (part.layout.footer_lines > 0) {
       const std::uint64_t tail = end - std::min<std::uint64_t>(end - begin, most_footer_bytes);
       file_->read(tail, end, texts_[0]);
-      end = tail + size_without_footer(texts_[0], part.footer_lines, dialect);
+      end = tail + size_without_footer(texts_[0], part.layout.footer_lines, dialect);
     }
     ranges = (end - begin + chunk_bytes - 1) / chunk_bytes;
     // The ranges that this rank will parse, so that its node's cache serves the second reading.
@@ -101,7 +100,7 @@ void Chunks::find_record_starts(const Part& part, std::size_t chunk_bytes) {
   // A range in which no record starts is empty.
   for (std::size_t range = ranges; range-- > 0;)
     starts_[range] = std::min(starts_[range], starts_[range + 1]);
-  // The parser refuses a record this long by its start alone.
+  // The parser refuses a longer record by its start alone.
   most_bytes_ = chunk_bytes + most_record_bytes + 1;
 }
 

@@ -1,76 +1,194 @@
 #include "load/load.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
-#include "load/text_rows.hpp"
+#include "load/typed_columns.hpp"
 #include "options/column_names.hpp"
 #include "random.hpp"
 #include "read/fingerprint.hpp"
 #include "read/in_parallel.hpp"
-#include "read/typing.hpp"
+#include "read/scanner.hpp"
+#include "text/words.hpp"
 
 namespace roughcut {
+namespace {
+
+MemoryBudget budget_for(const Job& job) {
+  auto bytes = static_cast<std::int64_t>(job.options.has("memory")
+                                             ? job.options.whole("memory", 1, 1'000'000'000) * 1'000'000
+                                             : available_memory(job.world.ranks_on_node()));
+  job.world.min({&bytes, 1});
+  return {static_cast<std::uint64_t>(bytes), static_cast<std::size_t>(job.world.size())};
+}
+
+/// A result stores repeated values joined by commas, and `apply` makes a default of that.
+std::vector<std::string> label_paths(const Options& options) {
+  return options.given("labels") ? options.all("labels") : options.list("labels");
+}
+
+/// The options on the table's own shape say nothing of a file of labels.
+ReadSettings settings_for_labels(const ReadSettings& table) {
+  ReadSettings labels;
+  labels.one_column = true;
+  labels.spellings = table.spellings;
+  labels.dates = table.dates;
+  labels.usual_gap_marks = table.usual_gap_marks;
+  labels.given_gap_marks = table.given_gap_marks;
+  return labels;
+}
+
+/// A name that is given again gets a number, as in pandas and R: a, a.1, a.2.
+void make_distinct(std::vector<std::string>& names, std::vector<std::string>& notes) {
+  std::unordered_map<std::string, std::size_t> repeats;
+  for (const std::string& name : names) repeats.emplace(name, 0);
+  bool noted = false;
+  for (std::string& name : names) {
+    std::size_t& count = repeats.at(name);
+    if (count++ == 0) continue;
+    std::string other;
+    for (--count; other.empty() || !repeats.emplace(other, 1).second; ++count)
+      other = fmt::format("{}.{}", name, count);
+    if (!std::exchange(noted, true))
+      notes.push_back(fmt::format("a second column named '{}' is called '{}'", name, other));
+    name = other;
+  }
+}
+
+std::vector<std::string> names_of(const TableFiles& files, const std::optional<TableFiles>& labels,
+                                  std::vector<std::string>& notes) {
+  std::vector<std::string> names;
+  for (const ColumnLayout& column : files.layout().columns) {
+    names.push_back(column.name.empty() ? fmt::format("V{}", names.size() + 1) : column.name);
+  }
+  if (labels) {
+    const std::vector<ColumnLayout>& columns = labels->layout().columns;
+    if (columns.size() != 1) {
+      throw Error(ExitCode::bad_data, "{} has {}, but --labels takes one value a row", labels->name(),
+                  counted(columns.size(), "column"));
+    }
+    names.push_back(columns[0].name.empty() ? "label" : columns[0].name);
+  }
+  make_distinct(names, notes);
+  return names;
+}
+
+void force_types(const Options& options, const ColumnNames& names, std::vector<ColumnRequest>& requests) {
+  for (const auto& [option, type] :
+       {std::pair{"numeric", ColumnType::numeric}, {"categorical", ColumnType::categorical}}) {
+    std::vector<std::string> words = names.items(options.all(option));
+    // A default comes from an earlier run, whose table may have had other columns.
+    if (!options.given(option))
+      std::erase_if(words, [&](const std::string& word) { return !names.is_header(word); });
+    for (const std::string& word : words) {
+      ColumnRequest& request = requests[names.find(word, fmt::format("--{}", option))];
+      if (request.forced.value_or(type) != type) {
+        throw Error(ExitCode::usage, "'{}' cannot be both --numeric and --categorical", request.name);
+      }
+      request.forced = type;
+    }
+  }
+}
+
+/// Collective.
+void drop_last_column_if_empty(const World& world, DealtTable& table) {
+  const std::vector<double>& values = table.columns.back().values;
+  if (!world.broadcast_value(std::all_of(values.begin(), values.end(), is_missing), table.owners.back()))
+    return;
+  table.columns.pop_back();
+  table.owners.pop_back();
+}
+
+/// Collective.
+void add_labels(const World& world, TableFiles& files, const ColumnRequest& request, LoadedTable& loaded) {
+  DealtTable labels = read_typed_columns(world, files, {&request, 1}, loaded.notes);
+  DealtTable& table = loaded.table;
+  if (labels.rows != table.rows) {
+    throw Error(ExitCode::bad_data, "{} has {}{}, but the table has {}", files.name(),
+                counted(labels.rows, "label"),
+                files.layout().has_names ? fmt::format(" below its header '{}'", request.name) : "",
+                counted(table.rows, "row"));
+  }
+  Column& column = labels.columns.front();
+  world.broadcast(column, 0);
+  table.owners.push_back(static_cast<int>(table.columns.size() % world.size()));
+  if (table.owners.back() != world.rank()) column = {column.name, column.type, {}, {}, column.quantity};
+  table.columns.push_back(std::move(column));
+  loaded.labels_column = request.name;
+  for (std::string& form : files.forms()) loaded.forms.push_back(std::move(form));
+}
+
+DealtTable chosen_columns(DealtTable table, const std::vector<std::string>& names) {
+  const ColumnNames places(table.names());
+  DealtTable chosen{table.rows, {}, {}};
+  for (const std::string& name : names) {
+    const std::size_t place = places.find(name, "the table");
+    chosen.columns.push_back(std::move(table.columns[place]));
+    chosen.owners.push_back(table.owners[place]);
+  }
+  return chosen;
+}
+
+/// Collective.
+std::string fingerprint_of(const World& world, const DealtTable& table) {
+  std::vector<std::int64_t> hashes(table.columns.size());
+  in_parallel(hashes.size(), table.rows * hashes.size() > cells_worth_threads, [&](std::size_t place) {
+    if (table.owners[place] == world.rank())
+      hashes[place] = static_cast<std::int64_t>(fingerprint_of(table.columns[place]));
+  });
+  world.sum(hashes);
+  std::uint64_t hash = 0;
+  for (const std::int64_t part : hashes) hash = mix_bits(hash + part);
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace
+
+LoadedTable load_columns(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice) {
+  const World& world = job.world;
+  if (paths.empty())
+    throw Error(ExitCode::usage, "name the file that holds the table, or - for standard input");
+  const MemoryBudget budget = budget_for(job);
+  TableFiles files(world, paths, read_settings(job.options), budget);
+  std::optional<TableFiles> labels;
+  if (job.options.has("labels"))
+    labels.emplace(world, label_paths(job.options), settings_for_labels(files.settings()), budget);
+
+  LoadedTable loaded;
+  const std::vector<std::string> names = names_of(files, labels, loaded.notes);
+  const ColumnNames places(names);
+  std::vector<ColumnRequest> requests;
+  requests.reserve(names.size());
+  for (const std::string& name : names) requests.push_back({.name = name, .is_used = !choice.places});
+  force_types(job.options, places, requests);
+  // An unknown name is for the cleaning to report: this may be just one of a run's tables.
+  for (const std::string& word : places.items(job.options.all("ignore"))) {
+    const bool is_position = word.size() < 10 && std::all_of(word.begin(), word.end(), is_digit) &&
+                             std::stoul(word) - 1 < names.size();
+    if (places.is_header(word) || is_position) requests[places.find(word, "--ignore")].is_used = false;
+  }
+  std::vector<std::string> chosen;
+  if (choice.places) {
+    for (const std::size_t place : choice.places(names, labels ? names.back() : "")) {
+      const TableFiles& source = labels && place + 1 == names.size() ? *labels : files;
+      requests[place].is_used = true;
+      requests[place].as_written = choice.as_written && !source.has_hdf5();
+      chosen.push_back(names[place]);
+    }
+  }
+
+  loaded.table = read_typed_columns(world, files, std::span(requests).first(files.layout().columns.size()),
+                                    loaded.notes);
+  loaded.forms = files.forms();
+  if (files.layout().last_is_optional && !choice.places) drop_last_column_if_empty(world, loaded.table);
+  if (labels) add_labels(world, *labels, requests.back(), loaded);
+  if (choice.places) loaded.table = chosen_columns(std::move(loaded.table), chosen);
+  loaded.fingerprint = fingerprint_of(world, loaded.table);
+  return loaded;
+}
 
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths) {
-  const World& world = job.world;
-  if (paths.size() != 1) throw Error(ExitCode::usage, "name the file that holds the table");
-  const ReadSettings settings = read_settings(job.options);
-  Part part = open_part(world, paths.front(), settings, std::uint64_t{1} << 33);
-  LoadedTable loaded;
-  DealtTable& table = loaded.table;
-  std::unordered_set<std::string> taken;
-  std::vector<std::size_t> own;
-  for (const ColumnLayout& column : part.layout.columns) {
-    const std::size_t place = table.columns.size();
-    std::string name = column.name.empty() ? fmt::format("V{}", place + 1) : column.name;
-    while (!taken.insert(name).second) name += fmt::format(".{}", place + 1);
-    table.columns.push_back({name});
-    table.owners.push_back(static_cast<int>(place % world.size()));
-    if (table.owners.back() == world.rank()) own.push_back(place);
-  }
-  const std::size_t width = table.columns.size();
-  const ColumnNames names(table.names());
-  std::vector<std::optional<ColumnType>> forced(width);
-  for (const std::size_t place : names.find_all(job.options.all("numeric"), "--numeric"))
-    forced[place] = ColumnType::numeric;
-  for (const std::size_t place : names.find_all(job.options.all("categorical"), "--categorical"))
-    forced[place] = ColumnType::categorical;
-
-  for (bool again = width > 0; again;) {
-    std::vector<RawColumn> raw(own.size());
-    std::vector<RawColumn*> targets;
-    for (std::size_t i = 0; i < own.size(); ++i)
-      targets.push_back(part.layout.columns[own[i]].storage == Storage::dropped ? nullptr : &raw[i]);
-    read_text_rows(world, part, 0, targets);
-    std::vector<std::int64_t> respell(width);
-    in_parallel(own.size(), part.rows * width > 100'000, [&](std::size_t i) {
-      std::vector<std::string> notes;
-      if (targets[i] == nullptr) return;
-      respell[own[i]] = type_column(raw[i], {settings, Declared::nothing, forced[own[i]], {}, {}},
-                                    table.columns[own[i]], notes) == Typed::needs_spellings;
-    });
-    world.max(respell);
-    for (std::size_t place = 0; place < width; ++place)
-      part.layout.columns[place].storage = respell[place] != 0 ? Storage::words : Storage::dropped;
-    again = std::count(respell.begin(), respell.end(), 1) > 0;
-  }
-  table.rows = part.rows;
-  if (table.rows == 0) throw Error(ExitCode::bad_data, "{} is empty: it has no rows of data", part.name);
-
-  std::vector<std::int64_t> facts(2 * width);
-  for (const std::size_t place : own) {
-    facts[place] = static_cast<std::int64_t>(table.columns[place].type);
-    facts[width + place] = static_cast<std::int64_t>(fingerprint_of(table.columns[place]));
-  }
-  world.sum(facts);
-  std::uint64_t hash = 0;
-  for (std::size_t place = 0; place < width; ++place) {
-    table.columns[place].type = static_cast<ColumnType>(facts[place]);
-    hash = mix_bits(hash + facts[width + place]);
-  }
-  loaded.fingerprint = fmt::format("{:016x}", hash);
-  return loaded;
+  return load_columns(job, paths, {});
 }
 
 }  // namespace roughcut

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,5 +25,17 @@ struct LoadedTable {
 /// Collective. Reads these files as parts of one table: each rank parses its share of the rows, and then
 /// whole columns are dealt out in turn. The table has at least one row, and its names are distinct.
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths);
+
+/// Which of a table's columns a command is after.
+struct ColumnChoice {
+  /// Gets the names and that of the column of --labels, if any, and returns places. Must not be collective.
+  std::function<std::vector<std::size_t>(const std::vector<std::string>& names, const std::string& labels)>
+      places;
+  /// Makes each a categorical column of its cells as they were written. HDF5 cells keep their type.
+  bool as_written = false;
+};
+
+/// Collective. The same for some columns, in the order chosen. The others may hold anything.
+LoadedTable load_columns(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice);
 
 }  // namespace roughcut

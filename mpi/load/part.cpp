@@ -10,7 +10,6 @@ Part open_part(const World& world, const std::string& path, const ReadSettings& 
   Part part;
   part.path = path;
   part.name = input_name(path);
-  part.footer_lines = settings.skip_footer.value_or(0);
   TextStream stream;
   world.on_coordinator([&] {
     part.input = std::make_unique<Input>(path, settings.encoding, memory);
@@ -24,6 +23,11 @@ Part open_part(const World& world, const std::string& path, const ReadSettings& 
   for (std::size_t size = std::size_t{1} << 17;; size *= 2) {
     world.on_coordinator([&] { stream(head, size - head.size()); });
     world.broadcast(head);
+    if (part.is_plain && (head.starts_with("\x89HDF") || settings.format == Format::hdf5)) {
+      world.together([&] { part.hdf5.emplace(path, settings); });
+      part.layout = part.hdf5->layout();
+      return part;
+    }
     const bool is_whole = head.size() < size;
     // A line feed may follow a carriage return at the head's end.
     const std::string lines =

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
-#include <vector>
 
+#include "read/hdf5_table.hpp"
 #include "read/input.hpp"
 #include "read/layout.hpp"
 #include "world.hpp"
@@ -22,7 +21,10 @@ struct Part {
   bool is_plain = false;
   std::uint64_t stored_bytes = 0;
   Layout layout;
-  std::size_t footer_lines = 0;
+  std::optional<Hdf5Table> hdf5;
+  /// No fewer than its rows, and its bytes of text, once a survey has counted them.
+  std::optional<std::uint64_t> rows_at_most;
+  std::uint64_t text_bytes = 0;
 
   /// Known once it is read.
   std::size_t rows = 0;

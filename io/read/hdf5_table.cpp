@@ -1,0 +1,222 @@
+#include "read/hdf5_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hdf5/values.hpp"
+#include "read/in_parallel.hpp"
+#include "read/limits.hpp"
+#include "read/table_format.hpp"
+#include "read/unicode.hpp"
+
+namespace roughcut {
+namespace {
+
+using h5::check;
+using h5::Failure;
+using h5::Handle;
+
+std::vector<hsize_t> shape_of(hid_t dataset) {
+  const Handle space(H5Dget_space(dataset));
+  std::vector<hsize_t> shape(check(H5Sget_simple_extent_ndims(space)));
+  check(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
+  return shape;
+}
+
+bool holds_numbers(hid_t dataset) {
+  const H5T_class_t kind = H5Tget_class(Handle(H5Dget_type(dataset)));
+  return kind == H5T_FLOAT || kind == H5T_INTEGER || kind == H5T_ENUM;
+}
+
+/// Cells must lie in this file, not in others that it names.
+Handle open_cells(hid_t file, const std::string& name) {
+  Handle dataset = h5::open(file, name);
+  if (H5Iget_type(dataset) != H5I_DATASET || !holds_numbers(dataset)) {
+    throw Failure(fmt::format("'{}' is no dataset of numbers", name));
+  }
+  const Handle creation(H5Dget_create_plist(dataset));
+  if (check(H5Pget_external_count(creation)) > 0 || H5Pget_layout(creation) == H5D_VIRTUAL) {
+    throw Failure(fmt::format("'{}' keeps its cells in other files", name));
+  }
+  return dataset;
+}
+
+std::vector<std::string> datasets_of_rank(hid_t file, std::size_t rank) {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* list) -> herr_t {
+    if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  check(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, collect, &names));
+  std::erase_if(names, [&](const std::string& name) {
+    const Handle object = h5::open(file, name);
+    return H5Iget_type(object) != H5I_DATASET || shape_of(object).size() != rank || !holds_numbers(object);
+  });
+  return names;
+}
+
+std::vector<std::string> read_texts(hid_t file, const std::string& name) {
+  std::vector<std::string> texts = h5::read_list<std::string>(h5::open(file, name));
+  for (const std::string& text : texts) require_utf8(text, 0);
+  return texts;
+}
+
+/// Makes every NaN the plain gap, so that none passes for a word. Returns the place of an infinity, if any.
+std::optional<std::size_t> clean_cells(std::span<double> cells) {
+  // A product with 0 is 0 for finite cells alone, and this loop has no branch.
+  std::uint64_t odd = 0;
+  for (const double cell : cells) odd |= std::bit_cast<std::uint64_t>(cell * 0) << 1;
+  for (std::size_t place = 0; odd != 0 && place < cells.size(); ++place) {
+    if (std::isinf(cells[place])) return place;
+    if (is_missing(cells[place])) cells[place] = missing_cell;
+  }
+  return std::nullopt;
+}
+
+Failure infinite_cell(std::uint64_t row, std::size_t column) {
+  return Failure(fmt::format("row {}, column {} is infinite; store a gap as NaN", row + 1, column + 1));
+}
+
+}  // namespace
+
+template <class Work>
+void Hdf5Table::guarded(const Work& work) const {
+  try {
+    work();
+  } catch (const Failure& failure) {
+    throw Error(ExitCode::bad_data, "{}: {}", path_, failure.what());
+  } catch (const LineFault&) {
+    throw Error(ExitCode::bad_data, "{}: its names and levels must be UTF-8", path_);
+  }
+}
+
+Hdf5Table::Hdf5Table(std::string path, const ReadSettings& settings) : path_(std::move(path)) {
+  layout_.format = Format::hdf5;
+  layout_.decimal = '.';
+  guarded([&] {
+    file_ = h5::open_file(path_);
+    if (h5::has_attribute(*file_, table_format::version_attribute)) return open_table();
+    if (h5::has_attribute(*file_, "format_version") && h5::has_child(*file_, "command")) {
+      throw Failure("this is a result, not a table; 'roughcut show' prints it");
+    }
+    open_matrix(settings);
+  });
+}
+
+void Hdf5Table::open_table() {
+  if (h5::read_attribute<std::int64_t>(*file_, table_format::version_attribute) != table_format::version) {
+    throw Failure("this table needs a newer roughcut");
+  }
+  const std::vector<std::string> names = read_texts(*file_, "names");
+  const std::vector<std::string> types = read_texts(*file_, "types");
+  if (names.size() != types.size()) throw Failure("/names and /types differ in length");
+  std::array<hsize_t, 2> counts{};
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const std::size_t type =
+        std::find(table_format::types.begin(), table_format::types.end(), types[column]) -
+        table_format::types.begin();
+    if (type == table_format::types.size())
+      throw Failure(fmt::format("'{}' is no type", excerpt(types[column])));
+    const bool is_category = type == table_format::category_type;
+    layout_.columns.push_back({.name = names[column],
+                               .declared = is_category ? Declared::categories : Declared::numbers,
+                               .quantity = is_category ? Quantity::number : static_cast<Quantity>(type)});
+    places_.push_back(counts[is_category]++);
+  }
+  numbers_ = open_cells(*file_, "numbers");
+  codes_ = open_cells(*file_, "codes");
+  const std::vector<hsize_t> shape = shape_of(*numbers_);
+  if (shape.size() != 2 || shape[0] != counts[0] || shape_of(*codes_) != std::vector{counts[1], shape[1]}) {
+    throw Failure("the shapes of /numbers and /codes do not fit /types");
+  }
+  layout_.declared_rows = shape[1];
+  layout_.has_names = true;
+}
+
+void Hdf5Table::open_matrix(const ReadSettings& settings) {
+  const std::size_t rank = settings.one_column ? 1 : 2;
+  const std::vector<std::string> names =
+      settings.dataset.empty() ? datasets_of_rank(*file_, rank) : std::vector{settings.dataset};
+  if (names.empty()) throw Failure(fmt::format("it has no {}-D dataset of numbers", rank));
+  if (names.size() > 1) {
+    throw Failure(fmt::format("it has several {}-D datasets ({}){}", rank,
+                              excerpt(fmt::to_string(fmt::join(names, ", "))),
+                              settings.one_column ? "" : "; name one with --dataset"));
+  }
+  matrix_ = open_cells(*file_, names[0]);
+  std::vector<hsize_t> shape = shape_of(*matrix_);
+  if (shape.size() != rank) throw Failure(fmt::format("'{}' is not {}-D", names[0], rank));
+  shape.resize(2, 1);
+  if (shape[1] > most_columns)
+    throw Failure(fmt::format("there are more than the limit of {} columns", most_columns));
+  if (shape[0] > 0 && shape[1] > 0 && H5Dget_storage_size(*matrix_) == 0) {
+    throw Failure(
+        fmt::format("'{}' claims {} by {} cells, but none was ever written", names[0], shape[0], shape[1]));
+  }
+  layout_.declared_rows = shape[0];
+  layout_.columns.resize(shape[1], {"", Declared::numbers});
+}
+
+void Hdf5Table::read_column(std::size_t column, RawColumn& raw) const {
+  const std::size_t rows = *layout_.declared_rows;
+  raw.reserve(raw.cells.size() + rows);
+  raw.cells.resize(raw.cells.size() + rows);
+  const std::span<double> cells = std::span(raw.cells).last(rows);
+  const bool is_category = layout_.columns[column].declared == Declared::categories;
+  std::vector<std::int32_t> codes(is_category ? rows : 0);
+  std::vector<std::string> levels;
+  std::exception_ptr failure;
+  // The library serves one thread at a time. The others meanwhile claim and check their memory.
+#pragma omp critical(roughcut_hdf5)
+  try {
+    const hid_t dataset = is_category ? *codes_ : *numbers_;
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    const table_format::Slab slab(dataset, {places_[column], 0}, {1, rows});
+    check(H5Dread(dataset, is_category ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE, slab.memory, slab.file,
+                  H5P_DEFAULT, is_category ? static_cast<void*>(codes.data()) : cells.data()));
+    if (is_category) levels = read_texts(*file_, fmt::format("levels/{}", column + 1));
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  if (failure) std::rethrow_exception(failure);
+  if (!is_category) {
+    if (const auto row = clean_cells(cells)) throw infinite_cell(*row, column);
+    return;
+  }
+  std::vector<double> words;
+  words.reserve(levels.size());
+  for (const std::string& level : levels) words.push_back(word_cell(raw.dictionary.add(level, 0)));
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (codes[row] < -1 || codes[row] >= std::ssize(words)) {
+      throw Failure(fmt::format("row {}, column {} has a code with no level", row + 1, column + 1));
+    }
+    cells[row] = codes[row] < 0 ? missing_cell : words[codes[row]];
+  }
+}
+
+void Hdf5Table::append_columns(std::size_t first, std::size_t step,
+                               std::span<RawColumn* const> columns) const {
+  if (layout_.declared_rows == 0) return;
+  guarded([&] {
+    in_parallel(columns.size(), *layout_.declared_rows * columns.size() > cells_worth_threads,
+                [&](std::size_t i) {
+                  if (columns[i] != nullptr) read_column(first + i * step, *columns[i]);
+                });
+  });
+}
+
+void Hdf5Table::read_rows(std::uint64_t first, std::size_t count, Block& block) const {
+  const std::size_t columns = layout_.columns.size();
+  block.rows = count;
+  block.cells.resize(count * columns);
+  if (count == 0) return;
+  guarded([&] {
+    const table_format::Slab slab(*matrix_, {first, 0}, {count, columns});
+    check(H5Dread(*matrix_, H5T_NATIVE_DOUBLE, slab.memory, slab.file, H5P_DEFAULT, block.cells.data()));
+    if (const auto place = clean_cells(block.cells))
+      throw infinite_cell(first + *place / columns, *place % columns);
+  });
+}
+
+}  // namespace roughcut

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "read/typing.hpp"
+
+namespace roughcut {
+
+/// Turns cells stored as numbers into words, in their shortest spelling.
+void spell_out_numbers(RawColumn& raw);
+
+/// Makes `column` the categories of a column of words, coded by first appearance. Throws LineFault for
+/// texts that differ only as Yes and yes do, unless the settings say what they are.
+void make_categories(RawColumn& raw, const TypingRules& rules, Column& column,
+                     std::vector<std::string>& notes);
+
+/// Makes `column` the cells' texts as they were written, marks of gaps included.
+void make_verbatim(RawColumn& raw, Column& column);
+
+}  // namespace roughcut

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <charconv>
+
+#include "read/formats.hpp"
+#include "read/limits.hpp"
+#include "read/numbers.hpp"
+#include "read/scanner.hpp"
+
+namespace roughcut {
+namespace {
+
+std::string_view take_word(Scanner& scanner) {
+  scanner.skip_blanks();
+  if (scanner.peek() == '#') return {};
+  return scanner.take_while([](char c) { return !is_blank(c); });
+}
+
+/// Calls `visit` with the index and the value's text of each pair that follows a row's label.
+template <class Visit>
+void for_each_pair(Scanner scanner, std::uint64_t line, const Visit& visit) {
+  std::size_t next = 0;
+  for (std::string_view pair = take_word(scanner); !pair.empty(); pair = take_word(scanner)) {
+    if (pair.starts_with("qid:")) continue;
+    const char* const end = pair.data() + pair.size();
+    std::size_t index = 0;
+    const auto [colon, fault] = std::from_chars(pair.data(), end, index);
+    if (fault == std::errc::invalid_argument || end - colon < 2 || *colon != ':') {
+      throw LineFault(line, "expected INDEX:VALUE, not '{}'", excerpt(pair));
+    }
+    require_column_count(fault == std::errc{} ? index : most_columns + 1, line);
+    if (index < next) throw LineFault(line, "indices must rise, but {} follows {}", index, next - 1);
+    next = index + 1;
+    visit(index, std::string_view(colon + 1, end));
+  }
+}
+
+/// A number, or whole numbers between commas. 2024-01-31, as before a time like 10:15, is neither.
+bool is_label(std::string_view word) {
+  return number_value(word, '.') ||
+         (word.find_first_not_of("0123456789,") == std::string_view::npos && !word.ends_with(','));
+}
+
+bool is_pair(std::string_view word) {
+  Scanner scanner{word};
+  if (word.starts_with("qid:")) return true;
+  return !scanner.take_while(is_digit).empty() && scanner.skip(':') &&
+         scanner.rest.find(',') == std::string_view::npos && number_value(scanner.rest, '.');
+}
+
+}  // namespace
+
+bool looks_like_libsvm(std::string_view head) {
+  for (LineCursor cursor{head}; !cursor.rest.empty() && cursor.lines < 100;) {
+    Scanner scanner{cursor.take()};
+    if (!is_label(take_word(scanner))) return false;
+    if (const std::string_view pair = take_word(scanner); !pair.empty()) return is_pair(pair);
+  }
+  return false;
+}
+
+Layout libsvm_layout(std::string_view head) {
+  Layout layout;
+  layout.is_sparse = true;
+  layout.columns.push_back({"label"});
+  for (LineCursor cursor{head}; !cursor.rest.empty();) {
+    Scanner scanner{cursor.take()};
+    // A list of labels is one category.
+    if (take_word(scanner).find(',') != std::string_view::npos)
+      layout.columns[0].declared = Declared::categories;
+  }
+  if (head.find("qid:") != std::string_view::npos) layout.notes.emplace_back("query ids (qid) are not read");
+  return layout;
+}
+
+void widen_to_libsvm_rows(std::string_view text, IndexRange& range) {
+  for (LineCursor cursor{text}; !cursor.rest.empty();) {
+    Scanner scanner{cursor.take()};
+    take_word(scanner);
+    for_each_pair(scanner, cursor.line(), [&](std::size_t index, std::string_view) {
+      range = range.with({static_cast<std::int64_t>(index), static_cast<std::int64_t>(index)});
+    });
+  }
+}
+
+void add_libsvm_columns(IndexRange range, Layout& layout) {
+  std::vector<ColumnLayout> columns;
+  for (std::int64_t index = range.first; index <= range.last; ++index) {
+    columns.push_back({fmt::format("V{}", index), Declared::numbers});
+  }
+  columns.push_back(layout.columns.back());
+  layout.columns = std::move(columns);
+  layout.first_index = range.first;
+}
+
+void parse_libsvm(std::string_view text, const Layout& layout, Block& block) {
+  const std::size_t features = layout.columns.size() - 1;
+  LineCursor cursor{text};
+  while (!cursor.rest.empty()) {
+    Scanner scanner{cursor.take()};
+    const std::uint64_t line = cursor.line();
+    const std::string_view label = take_word(scanner);
+    if (label.empty()) continue;
+    if (label.find(':') != std::string_view::npos) throw LineFault(line, "the row has no label");
+    double* const row = block.add_row(features + 1, line);
+    std::fill_n(row, features, 0.0);
+    row[features] = block.cell_of(label, layout, features, line);
+    for_each_pair(scanner, line, [&](std::size_t index, std::string_view value) {
+      const std::size_t column = index - layout.first_index;
+      if (column >= features) throw LineFault(line, "the file changed during the run");
+      row[column] = block.cell_of(value, layout, column, line);
+    });
+  }
+  block.lines = cursor.lines;
+}
+
+}  // namespace roughcut

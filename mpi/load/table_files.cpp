@@ -1,0 +1,171 @@
+#include "load/table_files.hpp"
+
+#include <algorithm>
+
+#include "load/rows.hpp"
+#include "read/totals.hpp"
+#include "text/words.hpp"
+
+namespace roughcut {
+namespace {
+
+/// A word's line carries the number of its part above these bits.
+constexpr int line_bits = 44;
+
+[[noreturn]] void refuse_empty(const std::string& name) {
+  throw Error(ExitCode::bad_data, "{} is empty: it has no rows of data", name);
+}
+
+}  // namespace
+
+TableFiles::TableFiles(const World& world, const std::vector<std::string>& paths, ReadSettings settings,
+                       MemoryBudget budget)
+    : world_(world), settings_(std::move(settings)), budget_(budget) {
+  for (const std::string& path : paths) {
+    parts_.push_back(open_part(world, path, settings_, budget.bytes));
+    if (parts_.back().layout.columns.empty()) refuse_empty(parts_.back().name);
+  }
+  survey_sparse_parts();
+  layout_ = parts_.front().layout;
+  for (const Part& part : parts_) join_layout(part);
+  for (Part& part : parts_) part.layout.decimal = layout_.decimal;
+}
+
+void TableFiles::survey_sparse_parts() {
+  IndexRange indices;
+  for (Part& part : parts_) {
+    if (part.layout.is_sparse) indices = indices.with(survey_rows(world_, part, budget_));
+  }
+  for (Part& part : parts_) {
+    if (part.layout.format == Format::libsvm) add_libsvm_columns(indices, part.layout);
+  }
+}
+
+void TableFiles::join_layout(const Part& part) {
+  const Layout& own = part.layout;
+  if (own.columns.size() != layout_.columns.size()) {
+    throw Error(ExitCode::bad_data, "{} has {} and {} has {}, so they are not parts of one table", part.name,
+                counted(own.columns.size(), "column"), name(), layout_.columns.size());
+  }
+  if (own.decimal && layout_.decimal && own.decimal != layout_.decimal) {
+    throw Error(ExitCode::bad_data,
+                "{} has another decimal mark than the parts before it; convert it on its own first",
+                part.name);
+  }
+  for (std::size_t place = 0; place < own.columns.size(); ++place) {
+    ColumnLayout& joined = layout_.columns[place];
+    const ColumnLayout& column = own.columns[place];
+    if (own.has_names && !layout_.has_names) joined.name = column.name;
+    if (own.has_names && joined.name != column.name) {
+      throw Error(ExitCode::bad_data,
+                  "column {} is '{}' in {} but '{}' before it; parts of one table need the same columns",
+                  place + 1, excerpt(column.name), part.name, excerpt(joined.name));
+    }
+    if (joined.declared != column.declared) joined.declared = Declared::nothing;
+    // Any part may store some cells as numbers.
+    joined.storage = Storage::numbers;
+  }
+  layout_.has_names = layout_.has_names || own.has_names;
+  if (!layout_.decimal) layout_.decimal = own.decimal;
+}
+
+bool TableFiles::has_hdf5() const {
+  return std::any_of(parts_.begin(), parts_.end(), [](const Part& part) { return part.hdf5.has_value(); });
+}
+
+std::vector<RawColumn> TableFiles::read_parts() {
+  const std::vector<ColumnLayout>& columns = parts_.front().layout.columns;
+  std::vector<RawColumn> own((columns.size() + world_.size() - 1 - world_.rank()) / world_.size());
+  std::vector<RawColumn*> targets;
+  for (std::size_t place = world_.rank(); place < columns.size(); place += world_.size()) {
+    targets.push_back(columns[place].storage == Storage::dropped ? nullptr : &own[targets.size()]);
+  }
+  rows_ = 0;
+  for (std::uint64_t index = 0; index < parts_.size(); ++index) {
+    read_rows(world_, parts_[index], budget_, rows_, index << line_bits, targets);
+    rows_ += parts_[index].rows;
+  }
+  if (rows_ == 0) refuse_empty(name());
+  return own;
+}
+
+bool TableFiles::cut_off_totals(const std::vector<RawColumn>& own) {
+  if (settings_.skip_footer || settings_.one_column) return false;
+  bool found = false;
+  std::size_t end = 0;
+  for (Part& part : parts_) {
+    end += part.rows;
+    if (part.layout.format != Format::csv || part.rows < 3) continue;
+    std::array<std::int64_t, 3> all{};
+    for (const RawColumn& column : own) {
+      const TotalsSigns signs = totals_signs(column, end - part.rows, end - 1, layout_.decimal.value_or('.'));
+      all = {all[0] + signs.labels, all[1] + signs.numbers, all[2] + signs.sums};
+    }
+    world_.sum(all);
+    const LastRow verdict = judge_last_row({all[0], all[1], all[2]});
+    if (verdict == LastRow::unclear) {
+      throw LineFault(
+          part.last_row_line,
+          "the last row looks like totals; --skip-footer 1 leaves it out, and --skip-footer 0 keeps it")
+          .in(part.name, 0);
+    }
+    if (verdict == LastRow::data) continue;
+    ++part.layout.footer_lines;
+    part.layout.notes.push_back(
+        fmt::format("left out line {} as a row of totals; --skip-footer 0 keeps it", part.last_row_line));
+    found = true;
+  }
+  return found;
+}
+
+std::vector<RawColumn> TableFiles::read() {
+  for (;;) {
+    std::vector<RawColumn> own = read_parts();
+    if (!cut_off_totals(own)) return own;
+  }
+}
+
+std::vector<RawColumn> TableFiles::read_as_words(const std::vector<bool>& wanted) {
+  for (std::size_t place = 0; place < wanted.size(); ++place) {
+    const Storage storage = wanted[place] ? Storage::words : Storage::dropped;
+    layout_.columns[place].storage = storage;
+    for (Part& part : parts_) part.layout.columns[place].storage = storage;
+  }
+  const std::size_t rows_before = rows_;
+  std::vector<RawColumn> own = read_parts();
+  if (rows_ != rows_before) throw Error(ExitCode::bad_data, "{} changed during the run", name());
+  return own;
+}
+
+Error TableFiles::locate(const LineFault& fault, const std::string& column) const {
+  const std::uint64_t line = fault.line() & ((std::uint64_t{1} << line_bits) - 1);
+  return {ExitCode::bad_data,
+          "{}{}, column '{}': {}",
+          parts_[fault.line() >> line_bits].name,
+          line == 0 ? "" : fmt::format(", line {}", line),
+          excerpt(column),
+          fault.what()};
+}
+
+std::vector<std::string> TableFiles::forms() const {
+  std::vector<std::string> lines;
+  lines.reserve(parts_.size());
+  for (const Part& part : parts_)
+    lines.push_back(fmt::format("{}: {}", part.name, describe_layout(part.layout)));
+  return lines;
+}
+
+std::vector<std::string> TableFiles::notes() const {
+  std::vector<std::string> lines;
+  for (const Part& part : parts_) {
+    for (const std::string& note : part.layout.notes) lines.push_back(fmt::format("{}: {}", part.name, note));
+  }
+  if (!layout_.has_names && !settings_.header && !settings_.one_column && layout_.format == Format::csv) {
+    lines.push_back(fmt::format(
+        "{}: no header was found, so the columns are V1, V2, ...; --header yes takes the first row for one",
+        name()));
+  }
+  return lines;
+}
+
+}  // namespace roughcut

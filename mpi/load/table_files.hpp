@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "load/part.hpp"
+#include "read/memory.hpp"
+#include "read/raw_column.hpp"
+
+namespace roughcut {
+
+/// The files that are the parts of one table. Column j belongs to rank j modulo the ranks.
+class TableFiles {
+ public:
+  /// Collective. Opens the files, and checks that they have the same columns.
+  TableFiles(const World& world, const std::vector<std::string>& paths, ReadSettings settings,
+             MemoryBudget budget);
+
+  const ReadSettings& settings() const { return settings_; }
+  /// What the files agree on.
+  const Layout& layout() const { return layout_; }
+  const std::string& name() const { return parts_.front().name; }
+  bool has_hdf5() const;
+  /// Known once they are read.
+  std::size_t rows() const { return rows_; }
+
+  /// Collective. This rank's columns, without any row of totals.
+  std::vector<RawColumn> read();
+  /// Collective. Reads again, keeping the spelling of every cell in the `wanted` columns and dropping the
+  /// rest.
+  std::vector<RawColumn> read_as_words(const std::vector<bool>& wanted);
+
+  /// The error for a fault at the line of one of these columns' words.
+  Error locate(const LineFault& fault, const std::string& column) const;
+  /// For each file, a line on its format.
+  std::vector<std::string> forms() const;
+  std::vector<std::string> notes() const;
+
+ private:
+  void survey_sparse_parts();
+  void join_layout(const Part& part);
+  std::vector<RawColumn> read_parts();
+  bool cut_off_totals(const std::vector<RawColumn>& own);
+
+  const World& world_;
+  ReadSettings settings_;
+  MemoryBudget budget_;
+  std::vector<Part> parts_;
+  Layout layout_;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace roughcut

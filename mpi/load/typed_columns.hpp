@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "load/table_files.hpp"
+#include "table/column.hpp"
+
+namespace roughcut {
+
+/// What a command asks of one column.
+struct ColumnRequest {
+  std::string name;
+  std::optional<ColumnType> forced = {};
+  bool is_used = true;
+  bool as_written = false;
+};
+
+/// Collective. Reads the files and gives each column its type. Of several faults, that of the first column
+/// is thrown, on any number of ranks. A column that turns out to hold categories spelled like numbers costs
+/// a second reading.
+DealtTable read_typed_columns(const World& world, TableFiles& files, std::span<const ColumnRequest> requests,
+                              std::vector<std::string>& notes);
+
+}  // namespace roughcut
