@@ -11,11 +11,14 @@ struct Heading {
   bool finished = false;
   bool with_errors = false;
   std::size_t sample_rows = 0;
+  bool verdict_only = false;
+  std::size_t first_row = 0;
 };
 
 /// Sends the coordinator's request to the workers. Returns false when there is none: the search is over.
 bool share(const World& world, Request& request, bool finished) {
-  const Heading heading = world.broadcast_value(Heading{finished, request.with_errors, request.sample_rows});
+  const Heading heading = world.broadcast_value(
+      Heading{finished, request.with_errors, request.sample_rows, request.verdict_only, request.first_row});
   if (heading.finished) return false;
   Subset members;
   std::vector<std::size_t> sizes;
@@ -26,7 +29,8 @@ bool share(const World& world, Request& request, bool finished) {
   world.broadcast(request.base);
   world.broadcast(members);
   world.broadcast(sizes);
-  request = {std::move(request.base), {}, heading.with_errors, heading.sample_rows};
+  request = {std::move(request.base), {}, heading.with_errors, heading.sample_rows, heading.verdict_only,
+             heading.first_row};
   const Member* next = members.data();
   for (const std::size_t size : sizes) {
     request.extensions.emplace_back(next, next + size);

@@ -89,10 +89,13 @@ void describe_selection(const Selection& selection, const std::vector<std::strin
                      {"gain_error", or_null(step.gain_error)},
                      {"past_rule", step.past_rule},
                      {"note", step.note}});
+    if (selection.value_error) steps.back()["value_error"] = or_null(step.value_error);
   }
   document["kind"] = "selection";
   describe_subset(selection.chosen, names, "selected", document);
   document["value"] = selection.value;
+  document["estimated"] = selection.value_error.has_value();
+  if (selection.value_error) document["value_error"] = *selection.value_error;
   document["empty_value"] = selection.empty_value;
   if (selection.full_value) document["full_value"] = *selection.full_value;
   document["steps"] = steps;

@@ -27,6 +27,7 @@ OptionGroup search_options() {
               {"search", "forward|backward|forward-backward",
                "add attributes, remove them, or add and then prune"},
               {"threshold", "L[,L...]", "the gain or loss that counts as none; a list compares several"},
+              {"exhaustive", "", "score every candidate of the default method on every row, with no race"},
           }};
 }
 

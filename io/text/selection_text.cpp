@@ -101,6 +101,12 @@ std::string selection_text(const Json& document) {
   if (document.contains("trials")) text += trials_text(document.at("trials"));
   if (document.contains("thresholds")) text += thresholds_text(document.at("thresholds"));
   text += fmt::format("\nStopped: {}.\n", text_of(document.at("stop")));
+  if (document.contains("value_error")) {
+    text += fmt::format(
+        "Scores are estimates from samples of rows: the last is {} ± {} (one standard error). --exhaustive "
+        "makes them exact.\n",
+        figure(document.at("value")), figure(document.at("value_error")));
+  }
   if (document.contains("pairs")) {
     text +=
         fmt::format("The last search for pairs covered {} of {}.\n",

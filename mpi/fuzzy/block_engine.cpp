@@ -36,6 +36,9 @@ class Engine : public BlockEngine {
         fraction_bits_(std::min(44, 62 - static_cast<int>(std::bit_width(scoring.rows())))),
         most_threads_(world.most_threads()),
         attributes_(attributes) {
+    // As telling as 256 rows that are each a group of their own.
+    const GroupSizes sizes = layout_.group_sizes({0, scoring.rows()});
+    smallest_sample_ = 256 * static_cast<std::size_t>(std::lround(sizes.squares / sizes.rows));
     for (const std::uint32_t row : layout_.residents(world.rank())) {
       classes_.cells.push_back(static_cast<Real>(scoring.target.classes[row]));
       groups_.cells.push_back(static_cast<Real>(scoring.groups[row]));
@@ -46,7 +49,9 @@ class Engine : public BlockEngine {
   }
 
   Traits traits() const override {
-    return traits_of(scoring_.measure, static_cast<int>(attributes_.size()), scoring_.rows(), 1e-6);
+    Traits traits = traits_of(scoring_.measure, static_cast<int>(attributes_.size()), scoring_.rows(), 1e-6);
+    traits.smallest_sample = smallest_sample_;
+    return traits;
   }
 
   void set_attribute(int attribute, const Encoding& whole, int owner) override {
@@ -54,12 +59,11 @@ class Engine : public BlockEngine {
   }
 
   std::vector<Score> score(const Request& request) override {
-    const std::size_t sample =
-        request.sample_rows == 0 ? scoring_.rows() : std::min(request.sample_rows, scoring_.rows());
+    const Stretch sample = layout_.sample_of(request);
     const GroupSizes sizes = layout_.group_sizes(sample);
     const Tally tally = measure_.tally();
     const std::size_t count = request.extensions.size();
-    const std::size_t batch_rows = std::min(sample, usual_panel_rows());
+    const std::size_t batch_rows = std::min(sample.end - sample.first, usual_panel_rows());
     const std::size_t batches =
         divide_up(count, std::max<std::size_t>(1, panel_budget / (batch_rows * measure_.bins(tally))));
     std::vector<GainTally> tallies(count);
@@ -74,14 +78,16 @@ class Engine : public BlockEngine {
       };
       std::vector<OpenGroup> open(size);
       sweep(work, [&](const Outcome& outcome) {
-        add_terms(outcome, request.with_errors, sample, sizes, std::span(tallies).subspan(first, size), open);
+        add_terms(outcome, request.with_errors, sample.end, sizes, std::span(tallies).subspan(first, size),
+                  open);
       });
     }
     // The ranks' partial entropies.
     world_.sum(as_sums(tallies));
     std::vector<Score> scores;
     scores.reserve(count);
-    for (const GainTally& sums : tallies) scores.push_back(sums.score(sizes));
+    for (const GainTally& sums : tallies)
+      scores.emplace_back(sums.score(sizes)).rows = sample.end - sample.first;
     return scores;
   }
 
@@ -105,12 +111,12 @@ class Engine : public BlockEngine {
   }
 
  private:
-  /// One trip of the first `sample` query rows past all residents.
+  /// One trip of a sample of query rows past all residents.
   struct Sweep {
     const Subset& base;
     std::vector<Subset> extensions;
     Tally tally;
-    std::size_t sample;
+    Stretch sample;
     bool coordinator_owns_all = false;
     std::function<double(double)> share_done = [](double share) { return share; };
   };
@@ -151,7 +157,7 @@ class Engine : public BlockEngine {
 
   void each_row(const Subset& subset, Tally tally,
                 const std::function<void(std::uint32_t, RowTotals)>& note) const {
-    sweep({subset, {Subset{}}, tally, scoring_.rows(), true}, [&](const Outcome& outcome) {
+    sweep({subset, {Subset{}}, tally, {0, scoring_.rows()}, true}, [&](const Outcome& outcome) {
       for (std::size_t i = 0; i < outcome.lane_of.size(); ++i)
         note(layout_.travel_order()[outcome.panel.first + i], outcome.totals(i, 0));
     });
@@ -264,7 +270,7 @@ class Engine : public BlockEngine {
   }
 
   /// With errors, the outcome's last extension is the empty one, from whose terms the gains are taken.
-  void add_terms(const Outcome& outcome, bool with_errors, std::size_t sample, const GroupSizes& sizes,
+  void add_terms(const Outcome& outcome, bool with_errors, std::size_t sample_end, const GroupSizes& sizes,
                  std::span<GainTally> tallies, std::vector<OpenGroup>& open) const {
     const std::size_t first = outcome.panel.first;
     const std::size_t rows = outcome.lane_of.size();
@@ -282,7 +288,7 @@ class Engine : public BlockEngine {
         tally.terms.add(value);
         if (!with_errors) continue;
         group = {group.gain + (base_terms[i] - value), group.rows + 1};
-        if (!layout_.ends_group(first + i) && first + i + 1 < sample) continue;
+        if (!layout_.ends_group(first + i) && first + i + 1 < sample_end) continue;
         tally.add_group(group.gain, group.rows, sizes);
         group = {};
       }
@@ -298,6 +304,7 @@ class Engine : public BlockEngine {
   Progress progress_;
   int fraction_bits_;
   std::size_t most_threads_;
+  std::size_t smallest_sample_ = 0;
   Resident<Real> classes_;
   Resident<Real> groups_;
   Resident<Real> target_;

@@ -7,6 +7,7 @@
 #include "options/common.hpp"
 #include "options/fuzzy.hpp"
 #include "search/memo.hpp"
+#include "search/race.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -43,14 +44,19 @@ StateAccess select(Job& job, Json& document) {
   std::vector<Selection> selections;
   coordinate(job.world, *engine, [&](Scorer& broadcaster) {
     Memo memo(broadcaster);
-    Scorer& scorer = thresholds.size() > 1 ? memo : broadcaster;
+    Scorer& engine_or_memo = thresholds.size() > 1 ? memo : broadcaster;
+    Exhaustive exhaustive(engine_or_memo);
+    Estimator estimator(engine_or_memo, target_entropy(scoring.target));
+    const bool races = guarded && !options.flag("exhaustive");
+    const bool estimates = races && is_past_exact_size(broadcaster.traits());
+    Scorer& scorer = estimates ? estimator : races ? engine_or_memo : exhaustive;
     if (thresholds.empty()) {
       settings.announce("scoring the empty subset");
       thresholds.push_back(0.001 * scorer.value_of({}));
     }
     for (const double threshold : thresholds) {
       settings.threshold = threshold;
-      selections.push_back(guarded ? guarded_search(scorer, settings) : search(scorer, settings));
+      selections.push_back(guarded ? guarded_search(scorer, settings, estimates) : search(scorer, settings));
     }
   });
   job.end_phase("search");

@@ -27,22 +27,29 @@ RowLayout::RowLayout(const Scoring& scoring, int ranks) : ranks_(ranks) {
   for (std::uint32_t seat = 0; seat < rows; ++seat) seats_[seated_[seat]] = seat;
 }
 
-GroupSizes RowLayout::group_sizes(std::size_t sample_rows) const {
+Stretch RowLayout::sample_of(const Request& request) const {
+  const std::size_t rows = travel_order_.size();
+  std::size_t end = request.sample_rows == 0 ? rows : std::min(request.sample_rows, rows);
+  for (const std::size_t limit = 2 * end; end < limit && !ends_group_[end - 1];) ++end;
+  return {request.first_row, end};
+}
+
+GroupSizes RowLayout::group_sizes(Stretch sample) const {
   GroupSizes sizes;
-  for (std::size_t place = 0, first = 0; place < sample_rows; ++place) {
-    if (!ends_group_[place] && place + 1 < sample_rows) continue;
+  for (std::size_t place = sample.first, first = place; place < sample.end; ++place) {
+    if (!ends_group_[place] && place + 1 < sample.end) continue;
     sizes.add(place + 1 - first);
     first = place + 1;
   }
   return sizes;
 }
 
-std::vector<Panel> RowLayout::panels(std::size_t sample_rows, std::size_t panel_rows) const {
+std::vector<Panel> RowLayout::panels(Stretch sample, std::size_t panel_rows) const {
   std::vector<Panel> all;
-  for (std::size_t first = 0, owner = 0; first < sample_rows;) {
-    const std::size_t limit = std::min(sample_rows, first + panel_rows);
+  for (std::size_t first = sample.first, owner = 0; first < sample.end;) {
+    const std::size_t limit = std::min(sample.end, first + panel_rows);
     std::size_t end = limit;
-    while (end > first && end < sample_rows && !ends_group_[end - 1]) --end;
+    while (end > first && end < sample.end && !ends_group_[end - 1]) --end;
     if (end == first) end = limit;
     all.push_back({first, end, static_cast<int>(owner % ranks_)});
     if (ends_group_[end - 1]) ++owner;

@@ -10,6 +10,11 @@
 
 namespace roughcut {
 
+struct Stretch {
+  std::size_t first;
+  std::size_t end;
+};
+
 /// Query rows that travel together: a stretch of the seeded order.
 struct Panel {
   std::size_t first;
@@ -27,8 +32,10 @@ class RowLayout {
   const std::vector<std::uint32_t>& travel_order() const { return travel_order_; }
   /// Whether the row at this place of that order is the last of its group.
   bool ends_group(std::size_t place) const { return ends_group_[place]; }
-  GroupSizes group_sizes(std::size_t sample_rows) const;
-  std::vector<Panel> panels(std::size_t sample_rows, std::size_t panel_rows) const;
+  /// The stretch that a request averages over. It holds whole groups, unless that would more than double it.
+  Stretch sample_of(const Request& request) const;
+  GroupSizes group_sizes(Stretch sample) const;
+  std::vector<Panel> panels(Stretch sample, std::size_t panel_rows) const;
 
   /// Rows are sorted by target and cut into tiles, which are dealt to the ranks in turn.
   std::uint32_t seat(std::uint32_t row) const { return seats_[row]; }

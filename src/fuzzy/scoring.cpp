@@ -33,4 +33,10 @@ std::vector<double> class_shares(const Target& target) {
   });
 }
 
+double target_entropy(const Target& target) {
+  double sum = 0;
+  for (const double share : class_shares(target)) sum -= std::log2(share);
+  return sum / static_cast<double>(target.classes.size());
+}
+
 }  // namespace roughcut

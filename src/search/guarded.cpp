@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "search/race.hpp"
 #include "search/walk.hpp"
 
 namespace roughcut {
@@ -14,14 +15,15 @@ constexpr int heaviest_weight = 1 << 16;
 constexpr double pair_budget = 2e10;
 /// What turning a row's sums into a term costs, in the same unit.
 constexpr double term_cost = 400;
+constexpr double fewest_pair_terms = 320'000;
 constexpr std::size_t smallest_sample = 64;
 constexpr std::size_t pairs_confirmed = 16;
 constexpr std::size_t pairs_at_once = 1 << 14;
 
 class GuardedSearch {
  public:
-  GuardedSearch(Scorer& scorer, const SearchSettings& settings)
-      : walk_(scorer, settings), selection_(walk_.selection) {}
+  GuardedSearch(Scorer& scorer, const SearchSettings& settings, bool estimates)
+      : walk_(scorer, settings), selection_(walk_.selection), estimates_(estimates) {}
 
   Selection run() {
     walk_.add_required();
@@ -30,18 +32,16 @@ class GuardedSearch {
            (try_singles() || try_heavy() || try_pairs() || try_all())) {
     }
     selection_.stop = why_stopped();
-    if (walk_.settings.direction == Direction::forward_backward) walk_.prune(std::nullopt);
-    walk_.fill_count(
-        true, [&](const Score& score) { return net_gain(score, 1, single_z()) > walk_.traits.tolerance; });
+    if (walk_.settings.direction == Direction::forward_backward) prune();
+    walk_.fill_count(true, [&](const Score& score) {
+      return Hurdle{walk_.settings.threshold, single_z()}.margin(score) > walk_.traits.tolerance;
+    });
     find_leaks();
+    if (estimates_) selection_.value_error = walk_.try_extensions({Subset{}}).front().value_error;
     return std::move(selection_);
   }
 
  private:
-  double net_gain(const Score& score, std::size_t new_attributes, double z) const {
-    return score.gain - static_cast<double>(new_attributes) * walk_.settings.threshold - z * score.gain_error;
-  }
-
   /// The standard errors that the best of so many tries must clear: about the most that chance gives. A first
   /// pick claims that the table holds any signal at all, and needs more.
   double z_for(std::size_t tries, double least) const {
@@ -57,30 +57,64 @@ class GuardedSearch {
     return 0;
   }
 
+  void run_race(const Subset& base, std::vector<Runner>& runners, Finish finish,
+                const std::string& task) const {
+    race(walk_.scorer, base, runners, estimates_ ? Finish::when_settled : finish, walk_.settings.threshold,
+         [&](std::size_t left, std::size_t rows) {
+           walk_.settings.announce(fmt::format("{}, {} candidates on {} rows", task, left, rows));
+         });
+  }
+
+  std::vector<Runner> race_moves(const std::vector<Subset>& moves, double z) const {
+    const double threshold = walk_.settings.threshold;
+    std::vector<Runner> runners;
+    runners.reserve(moves.size());
+    for (const Subset& move : moves) {
+      const bool strengthens = weight_of(move.front().attribute) > 0;
+      runners.push_back({move, strengthens ? Hurdle{threshold, 0, threshold}
+                                           : Hurdle{static_cast<double>(move.size()) * threshold, z}});
+    }
+    run_race(selection_.chosen, runners, Finish::exact, fmt::format("step {}", selection_.steps.size() + 1));
+    return runners;
+  }
+
   /// Takes the move with the best net gain, if one qualifies.
-  bool take_best(const std::vector<Subset>& moves, const std::vector<Score>& scores, double z,
-                 const std::string& note) {
-    std::optional<std::size_t> best;
+  bool take_best(const std::vector<Runner>& runners, const std::string& note) {
+    const Runner* best = nullptr;
     double best_net = 0;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      const bool strengthens = weight_of(moves[i].front().attribute) > 0;
-      if (strengthens && !walk_.beats_threshold(scores[i].gain)) continue;
-      const double net = strengthens ? scores[i].gain : net_gain(scores[i], moves[i].size(), z);
-      if (net > best_net + walk_.traits.tolerance) {
-        best = i;
-        best_net = net;
+    for (const Runner& runner : runners) {
+      const double margin = runner.hurdle.margin(runner.score);
+      if (runner.running && margin > walk_.traits.tolerance &&
+          margin + runner.hurdle.bonus > best_net + walk_.traits.tolerance) {
+        best = &runner;
+        best_net = margin + runner.hurdle.bonus;
       }
     }
-    if (!best) return false;
-    const Subset& move = moves[*best];
-    for (const Member& member : move) {
-      const bool last = &member == &move.back();
-      Step& step =
-          walk_.add(member, last ? scores[*best].value : walk_.try_extensions({{member}}).front().value);
+    if (best == nullptr) return false;
+    for (const Member& member : best->move) {
+      const bool last = &member == &best->move.back();
+      const Score score = last && !estimates_ ? best->score : walk_.try_extensions({{member}}).front();
+      Step& step = walk_.add(member, score.value);
       step.note = note;
-      if (last) step.gain_error = scores[*best].gain_error;
+      if (last) step.gain_error = best->score.gain_error;
+      if (!estimates_) continue;
+      step.value_error = score.value_error;
+      if (best->move.size() == 1) step.gain = best->score.gain;
     }
     return true;
+  }
+
+  /// From the latest attribute to the first, removes each that gains the others no more than λ.
+  void prune() {
+    const Subset chosen = selection_.chosen;
+    for (auto member = chosen.rbegin(); member != chosen.rend(); ++member) {
+      if (walk_.is_required(member->attribute)) continue;
+      const Subset rest = walk_.chosen_without(member->attribute);
+      std::vector<Runner> alone{{{*member}, {walk_.settings.threshold}}};
+      run_race(rest, alone, Finish::on_qualifying, "pruning");
+      if (!walk_.beats_threshold(alone.front().score.gain))
+        walk_.remove(member->attribute, walk_.scorer.value_of(rest));
+    }
   }
 
   /// Each attribute with each of the extra weights that `weights` gives for its present one.
@@ -99,17 +133,21 @@ class GuardedSearch {
     const auto moves = single_moves([](int present) {
       return present > 1 ? std::vector{1, present} : std::vector{1};
     });
-    const std::vector<Score> scores = walk_.try_extensions(moves, true);
+    const std::vector<Runner> runners = race_moves(moves, single_z());
     single_gains_.assign(walk_.traits.attributes, 0);
-    for (std::size_t i = 0; i < moves.size(); ++i) single_gains_[moves[i].front().attribute] = scores[i].gain;
-    if (!scores.empty()) best_error_ = scores[walk_.best_of(scores)].gain_error;
-    return take_best(moves, scores, single_z(), "");
+    for (const Runner& runner : runners) single_gains_[runner.move.front().attribute] = runner.score.gain;
+    const auto best = std::max_element(runners.begin(), runners.end(), [](const Runner& a, const Runner& b) {
+      return a.score.gain < b.score.gain;
+    });
+    // Only a score on all rows says how much the table can tell.
+    best_error_ = best != runners.end() && best->running ? best->score.gain_error : 0;
+    return take_best(runners, "");
   }
 
   /// A sharper relation finds a threshold far out in a tail.
   bool try_heavy() {
     const auto moves = single_moves([](int) { return std::vector{4, 16}; });
-    return take_best(moves, walk_.try_extensions(moves, true), single_z(), "only at a high weight");
+    return take_best(race_moves(moves, single_z()), "only at a high weight");
   }
 
   /// The unused attributes' pairs, as many as `most`. Those that do best alone get all their partners first.
@@ -133,10 +171,9 @@ class GuardedSearch {
     const std::size_t unused = walk_.traits.attributes - selection_.chosen.size();
     selection_.pairs_possible = unused * (unused - 1) / 2;
     const auto rows = static_cast<double>(walk_.traits.rows);
-    // On a tall table the fixed budget would cover next to nothing, and a quarter of a step costs little
-    // more.
-    const auto row_terms = static_cast<std::size_t>(
-        std::max(pair_budget / (rows + term_cost), rows * static_cast<double>(unused) / 4));
+    // On a tall table the fixed budget would cover next to nothing.
+    const auto row_terms =
+        static_cast<std::size_t>(std::max(pair_budget / (rows + term_cost), fewest_pair_terms));
     const std::size_t sample = std::min(
         walk_.traits.rows,
         smallest_sample * std::max<std::size_t>(1, row_terms / selection_.pairs_possible / smallest_sample));
@@ -164,7 +201,7 @@ class GuardedSearch {
       moves.push_back({{std::min(a, b)}, {std::max(a, b)}});
     }
     std::sort(moves.begin(), moves.end());
-    return take_best(moves, walk_.try_extensions(moves, true), z_for(pairs.size(), 3), "as one of a pair");
+    return take_best(race_moves(moves, z_for(pairs.size(), 3)), "as one of a pair");
   }
 
   /// Parity tells nothing until every attribute is there.
@@ -177,7 +214,7 @@ class GuardedSearch {
     for (const int weight : {1, 2, 4}) {
       for (Member& member : moves.emplace_back(walk_.all_attributes())) member.weight = weight;
     }
-    return take_best(moves, walk_.try_extensions(moves, true), 3, "with all attributes at once");
+    return take_best(race_moves(moves, 3), "with all attributes at once");
   }
 
   std::string why_stopped() const {
@@ -199,24 +236,27 @@ class GuardedSearch {
 
   void find_leaks() {
     for (const Member& member : selection_.chosen) {
-      walk_.settings.announce("looking for leaks");
       // At weight 1 the floor hides how much one column can tell.
-      const auto scores = walk_.scorer.score({{}, {{member}, {{member.attribute, 16}}}});
-      if (scores[walk_.best_of(scores)].value < 0.1 * selection_.empty_value)
+      const Hurdle most_of_it{0.9 * selection_.empty_value};
+      std::vector<Runner> runners{{{member}, most_of_it}, {{{member.attribute, 16}}, most_of_it}};
+      run_race({}, runners, Finish::on_qualifying, "looking for leaks");
+      const auto leaks = [&](const Runner& runner) { return most_of_it.margin(runner.score) > 0; };
+      if (std::any_of(runners.begin(), runners.end(), leaks))
         selection_.possible_leaks.push_back(member.attribute);
     }
   }
 
   Walk walk_;
   Selection& selection_;
+  bool estimates_;
   std::vector<double> single_gains_;
   double best_error_ = 0;
 };
 
 }  // namespace
 
-Selection guarded_search(Scorer& scorer, const SearchSettings& settings) {
-  return GuardedSearch(scorer, settings).run();
+Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates) {
+  return GuardedSearch(scorer, settings, estimates).run();
 }
 
 }  // namespace roughcut

@@ -14,8 +14,8 @@ std::vector<Score> Memo::score(const Request& request) {
       absorb(static_cast<std::uint64_t>(member.attribute) << 32 | member.weight);
     return key;
   };
-  const Key base =
-      extended({mix_bits(2 * request.sample_rows + (request.with_errors ? 1 : 0)), 0}, request.base);
+  const Key base = extended(
+      {mix_bits(2 * request.sample_rows + (request.with_errors ? 1 : 0)), request.first_row}, request.base);
   Request fresh = request;
   std::erase_if(fresh.extensions,
                 [&](const Subset& extension) { return known_.contains(extended(base, extension)); });

@@ -32,6 +32,8 @@ struct Request {
   /// With removals: all that matters is whether each raises the base's `conflicts`, so an engine may stop
   /// counting once it does, and may leave `value` wrong.
   bool verdict_only = false;
+  /// With a sample: leave out this many rows from its start, as an earlier score's `rows` gave them.
+  std::size_t first_row = 0;
 };
 
 struct Score {
@@ -43,6 +45,10 @@ struct Score {
   std::int64_t tie_break = 0;
   /// See `Traits::counts_conflicts`.
   std::int64_t conflicts = 0;
+  /// The rows averaged over, if the engine samples. It extends a sample to the end of a group.
+  std::size_t rows = 0;
+  /// The standard error of a `value` that is an estimate.
+  double value_error = 0;
 };
 
 /// All that a search knows of a measure, its engine and the ranks.
@@ -64,6 +70,8 @@ class Scorer {
     /// Whether the engine takes requests whose extensions are each one member of the base, `taken_out`.
     /// For engines that score all of those much faster than one at a time.
     bool removals = false;
+    /// The fewest rows whose sample gives a usable standard error, or 0 if the engine cannot sample.
+    std::size_t smallest_sample = 0;
   };
 
   virtual ~Scorer() = default;

@@ -41,6 +41,8 @@ struct Step {
   std::optional<double> gain_error = {};
   /// How a move beyond a single attribute came about.
   std::string note = {};
+  /// The standard error of `value`, if that is an estimate.
+  std::optional<double> value_error = {};
 };
 
 /// One attribute's turn in backward elimination.
@@ -66,13 +68,17 @@ struct Selection {
   std::size_t pairs_possible = 0;
   /// Attributes that alone remove over 90% of the target's entropy.
   std::vector<int> possible_leaks;
+  /// Set if the scores are estimates from samples of rows.
+  std::optional<double> value_error;
 };
 
 /// Greedy search in the settings' direction, for any measure. The earlier attribute wins a tie.
 Selection search(Scorer& scorer, const SearchSettings& settings);
 
 /// Forward search that takes a move only if its gain stands clear of its standard error, with weights,
-/// pairs and pruning (docs/methods.md, `loo`). For measures where lower is better.
-Selection guarded_search(Scorer& scorer, const SearchSettings& settings);
+/// pairs and pruning (docs/methods.md, `loo`). For measures where lower is better. Moves are raced on
+/// samples of rows if the scorer can sample. If it `estimates`, as an Estimator does, races end once they are
+/// settled.
+Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates = false);
 
 }  // namespace roughcut

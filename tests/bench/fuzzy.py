@@ -22,7 +22,7 @@ def candidates_scored(run: Run) -> tuple[int, int]:
 def dense(folder: Path) -> None:
     table = folder / "dense.csv"
     roughcut("generate", "--rows", 20000, "--columns", 100, "--like", "dense", "-o", table)
-    select = ["select", table, "--target", "target", "--threads", 1]
+    select = ["select", table, "--target", "target", "--threads", 1, "--exhaustive"]
     bare = timed(BIN / "bare_loops").json["pairs"]
     one, two = roughcut(*select), roughcut(*select, ranks=2)
     in_steps, in_all = candidates_scored(one)

@@ -60,6 +60,25 @@ def test_finds_the_planted_columns(roughcut):
         )
 
 
+@pytest.mark.parametrize("words", [[], ["--group", "x8"]])
+def test_a_race_picks_what_an_exhaustive_search_picks(roughcut, words):
+    roughcut.run("generate", "--rows", 4500, "--columns", 12, "--relevant", 3, "-o", "t.csv")
+    command = ["select", "t.csv", "--target", "target", *words]
+    raced, exhaustive = roughcut.json(*command), roughcut.json(*command, "--exhaustive")
+    assert (raced["selected"], raced["weights"]) == (exhaustive["selected"], exhaustive["weights"])
+    assert raced["value"] == pytest.approx(exhaustive["value"], abs=1e-9) and not raced["estimated"]
+    assert answer(roughcut.json(*command, ranks=3)) == answer(raced)
+
+
+def test_a_large_table_gets_estimates_with_their_errors(roughcut):
+    truth = roughcut.json("generate", "--rows", 31000, "--like", "churn", "--relevant", 2, "-o", "t.csv")
+    result = roughcut.json("select", "t.csv", "--target", "churn", ranks=2)
+    assert result["estimated"] and set(result["selected"]) == set(truth["relevant"])
+    subset = ",".join(f"{name}:{weight}" for name, weight in zip(result["selected"], result["weights"]))
+    exact = roughcut.json("score", "t.csv", "--target", "churn", "--attributes", subset)["value"]
+    assert 0 < abs(result["value"] - exact) < 4 * result["value_error"] < 0.1
+
+
 def test_finds_an_xor_among_noise(roughcut):
     _, columns = noise(1, 1000, 52)
     columns["y"] = ((columns["n17"] > 0) ^ (columns["n40"] > 0)).astype(int)
