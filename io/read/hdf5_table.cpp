@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "hdf5/values.hpp"
 #include "read/in_parallel.hpp"
@@ -16,6 +17,12 @@ namespace {
 using h5::check;
 using h5::Failure;
 using h5::Handle;
+
+/// The library serves one thread at a time. The others meanwhile claim and check their memory.
+std::mutex& library_in_use() {
+  static std::mutex mutex;
+  return mutex;
+}
 
 std::vector<hsize_t> shape_of(hid_t dataset) {
   const Handle space(H5Dget_space(dataset));
@@ -42,6 +49,18 @@ Handle open_cells(hid_t file, const std::string& name) {
   return dataset;
 }
 
+bool is_compressed(hid_t dataset) {
+  return check(H5Pget_nfilters(Handle(H5Dget_create_plist(dataset)))) > 0;
+}
+
+/// Without its cache of chunks, the library reads straight into the caller's memory.
+Handle open_uncached(hid_t file, const std::string& name) {
+  open_cells(file, name);
+  const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+  check(H5Pset_chunk_cache(access, 0, 0, 1));
+  return Handle(H5Dopen2(file, name.c_str(), access));
+}
+
 std::vector<std::string> datasets_of_rank(hid_t file, std::size_t rank) {
   std::vector<std::string> names;
   const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* list) -> herr_t {
@@ -64,14 +83,14 @@ std::vector<std::string> read_texts(hid_t file, const std::string& name) {
 
 /// Makes every NaN the plain gap, so that none passes for a word. Returns the place of an infinity, if any.
 std::optional<std::size_t> clean_cells(std::span<double> cells) {
-  // A product with 0 is 0 for finite cells alone, and this loop has no branch.
+  // A product with 0 is 0 for finite cells alone. This loop, which has no branch, settles most columns.
   std::uint64_t odd = 0;
   for (const double cell : cells) odd |= std::bit_cast<std::uint64_t>(cell * 0) << 1;
-  for (std::size_t place = 0; odd != 0 && place < cells.size(); ++place) {
-    if (std::isinf(cells[place])) return place;
-    if (is_missing(cells[place])) cells[place] = missing_cell;
-  }
-  return std::nullopt;
+  if (odd == 0) return std::nullopt;
+  for (double& cell : cells) cell = is_missing(cell) ? missing_cell : cell;
+  const auto infinite =
+      std::find_if(cells.begin(), cells.end(), [](double cell) { return std::isinf(cell); });
+  return infinite == cells.end() ? std::nullopt : std::optional<std::size_t>(infinite - cells.begin());
 }
 
 Failure infinite_cell(std::uint64_t row, std::size_t column) {
@@ -124,8 +143,9 @@ void Hdf5Table::open_table() {
                                .quantity = is_category ? Quantity::number : static_cast<Quantity>(type)});
     places_.push_back(counts[is_category]++);
   }
-  numbers_ = open_cells(*file_, "numbers");
-  codes_ = open_cells(*file_, "codes");
+  numbers_ = open_uncached(*file_, "numbers");
+  codes_ = open_uncached(*file_, "codes");
+  if (is_compressed(*numbers_) || is_compressed(*codes_)) piece_rows_ = most_rows;
   const std::vector<hsize_t> shape = shape_of(*numbers_);
   if (shape.size() != 2 || shape[0] != counts[0] || shape_of(*codes_) != std::vector{counts[1], shape[1]}) {
     throw Failure("the shapes of /numbers and /codes do not fit /types");
@@ -160,38 +180,37 @@ void Hdf5Table::open_matrix(const ReadSettings& settings) {
 
 void Hdf5Table::read_column(std::size_t column, RawColumn& raw) const {
   const std::size_t rows = *layout_.declared_rows;
-  raw.reserve(raw.cells.size() + rows);
-  raw.cells.resize(raw.cells.size() + rows);
-  const std::span<double> cells = std::span(raw.cells).last(rows);
   const bool is_category = layout_.columns[column].declared == Declared::categories;
-  std::vector<std::int32_t> codes(is_category ? rows : 0);
-  std::vector<std::string> levels;
-  std::exception_ptr failure;
-  // The library serves one thread at a time. The others meanwhile claim and check their memory.
-#pragma omp critical(roughcut_hdf5)
-  try {
-    const hid_t dataset = is_category ? *codes_ : *numbers_;
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    const table_format::Slab slab(dataset, {places_[column], 0}, {1, rows});
-    check(H5Dread(dataset, is_category ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE, slab.memory, slab.file,
-                  H5P_DEFAULT, is_category ? static_cast<void*>(codes.data()) : cells.data()));
-    if (is_category) levels = read_texts(*file_, fmt::format("levels/{}", column + 1));
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  if (failure) std::rethrow_exception(failure);
-  if (!is_category) {
-    if (const auto row = clean_cells(cells)) throw infinite_cell(*row, column);
-    return;
-  }
   std::vector<double> words;
-  words.reserve(levels.size());
-  for (const std::string& level : levels) words.push_back(word_cell(raw.dictionary.add(level, 0)));
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (codes[row] < -1 || codes[row] >= std::ssize(words)) {
-      throw Failure(fmt::format("row {}, column {} has a code with no level", row + 1, column + 1));
+  if (is_category) {
+    const std::lock_guard lock(library_in_use());
+    for (const std::string& level : read_texts(*file_, fmt::format("levels/{}", column + 1))) {
+      words.push_back(word_cell(raw.dictionary.add(level, 0)));
     }
-    cells[row] = codes[row] < 0 ? missing_cell : words[codes[row]];
+  }
+  raw.reserve(raw.cells.size() + rows);
+  std::vector<std::int32_t> codes;
+  for (std::size_t first = 0; first < rows; first += piece_rows_) {
+    const std::size_t count = std::min(piece_rows_, rows - first);
+    const std::span<double> cells = raw.extend(count);
+    codes.resize(is_category ? count : 0);
+    {
+      const std::lock_guard lock(library_in_use());
+      const hid_t dataset = is_category ? *codes_ : *numbers_;
+      // A thread-safe build prints its faults unless each thread says otherwise.
+      H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+      const table_format::Slab slab(dataset, {places_[column], first}, {1, count});
+      check(H5Dread(dataset, is_category ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE, slab.memory, slab.file,
+                    H5P_DEFAULT, is_category ? static_cast<void*>(codes.data()) : cells.data()));
+    }
+    if (const auto row = is_category ? std::nullopt : clean_cells(cells))
+      throw infinite_cell(first + *row, column);
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+      if (codes[row] < -1 || codes[row] >= std::ssize(words)) {
+        throw Failure(fmt::format("row {}, column {} has a code with no level", first + row + 1, column + 1));
+      }
+      cells[row] = codes[row] < 0 ? missing_cell : words[codes[row]];
+    }
   }
 }
 

@@ -42,6 +42,8 @@ class Hdf5Table {
   std::optional<h5::Handle> codes_;
   /// Each column's place in `numbers_` or `codes_`.
   std::vector<std::size_t> places_;
+  /// A piece is cleared, read and checked while it is in the cache. Compressed columns are read whole.
+  std::size_t piece_rows_ = std::size_t{1} << 15;
 };
 
 }  // namespace roughcut

@@ -9,19 +9,33 @@
 #include "read/in_parallel.hpp"
 
 namespace roughcut {
+namespace {
+
+/// Advice on the whole pages within a span. Page faults cost as much as parsing does.
+[[maybe_unused]] void advise(double* cells, std::size_t count, std::size_t page, int advice) {
+  void* start = cells;
+  std::size_t bytes = count * sizeof(double);
+  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, advice);
+}
+
+}  // namespace
 
 void RawColumn::reserve(std::size_t rows) {
   if (rows <= cells.capacity()) return;
   cells.reserve(std::max(rows, cells.size() * 3 / 2));
 #ifdef MADV_HUGEPAGE
-  // Faults on small pages cost as much as parsing does.
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  void* start = cells.data();
-  std::size_t bytes = rows * sizeof(double);
-  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
-    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  advise(cells.data(), rows, std::size_t{2} << 20, MADV_HUGEPAGE);
+#endif
+}
+
+std::span<double> RawColumn::extend(std::size_t count) {
+#ifdef MADV_POPULATE_WRITE
+  if (count >= 2048 && cells.size() + count <= cells.capacity()) {
+    advise(cells.data() + cells.size(), count, 4096, MADV_POPULATE_WRITE);
   }
 #endif
+  cells.resize(cells.size() + count);
+  return std::span(cells).last(count);
 }
 
 std::vector<std::size_t> RawColumn::word_counts() const {
@@ -52,9 +66,7 @@ void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t>
       }
       for (std::size_t column = first; column < end; ++column) {
         if (columns[column] == nullptr) continue;
-        std::vector<double>& cells = columns[column]->cells;
-        cells.resize(cells.size() + block.rows);
-        double* const added = cells.data() + cells.size() - block.rows;
+        const std::span<double> added = columns[column]->extend(block.rows);
         for (std::size_t row = 0; row < block.rows; ++row) {
           const double cell = block.cells[row * width + column];
           added[row] = is_word(cell) ? recoded[word_code(cell)] : cell;

@@ -16,6 +16,8 @@ struct RawColumn {
   Dictionary dictionary;
 
   void reserve(std::size_t rows);
+  /// Adds cells for the caller to set.
+  std::span<double> extend(std::size_t count);
   /// How often each word occurs.
   std::vector<std::size_t> word_counts() const;
 };

@@ -1,3 +1,4 @@
+#include <hwy/contrib/sort/vqsort.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 #include "problem.hpp"
 #include "read/fault.hpp"
 #include "read/in_parallel.hpp"
-#include "table/ranking.hpp"
+
 #include "text/words.hpp"
 #include "write/cell_text.hpp"
 
@@ -24,6 +25,15 @@ CommandHelp help() {
       {preparing_options(), reading_options()}};
 }
 
+/// A Ranking would take four times the memory.
+std::vector<double> distinct_values(const Column& column) {
+  std::vector<double> values = column.values;
+  std::erase_if(values, is_missing);
+  if (!values.empty()) hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
 Json describe_column(const Column& column) {
   Json facts{{"name", column.name},
              {"type", column.type == ColumnType::numeric ? "numeric" : "categorical"},
@@ -34,7 +44,7 @@ Json describe_column(const Column& column) {
                                         column.levels.begin() + std::min(levels_shown, column.levels.size()));
     return facts;
   }
-  const std::vector<double> distinct = rank_values(column.values).distinct;
+  const std::vector<double> distinct = distinct_values(column);
   facts["distinct"] = distinct.size();
   facts["quantity"] = std::array{"number", "date", "time"}[static_cast<std::size_t>(column.quantity)];
   if (distinct.empty()) return facts;
