@@ -225,6 +225,16 @@ void Hdf5Table::append_columns(std::size_t first, std::size_t step,
   });
 }
 
+std::uint64_t Hdf5Table::slab_rows() const {
+  // Whole chunks, so that none is decompressed twice.
+  std::array<hsize_t, 2> chunk{1, 1};
+  guarded([&] {
+    if (is_compressed(*matrix_)) check(H5Pget_chunk(Handle(H5Dget_create_plist(*matrix_)), 2, chunk.data()));
+  });
+  const std::uint64_t wanted = std::max<std::uint64_t>((std::uint64_t{1} << 18) / layout_.columns.size(), 4);
+  return (wanted + chunk[0] - 1) / chunk[0] * chunk[0];
+}
+
 void Hdf5Table::read_rows(std::uint64_t first, std::size_t count, Block& block) const {
   const std::size_t columns = layout_.columns.size();
   block.rows = count;

@@ -25,6 +25,8 @@ class Hdf5Table {
 
   /// Appends the table's columns `first`, `first + step`, ... to those of `columns` that are not null.
   void append_columns(std::size_t first, std::size_t step, std::span<RawColumn* const> columns) const;
+  /// How many rows of a plain dataset to read at once.
+  std::uint64_t slab_rows() const;
   void read_rows(std::uint64_t first, std::size_t count, Block& block) const;
 
  private:

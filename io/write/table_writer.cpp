@@ -1,6 +1,7 @@
 #include "write/table_writer.hpp"
 
-#include <algorithm>
+#include <cerrno>
+#include <cstring>
 
 #include "error.hpp"
 #include "hdf5/values.hpp"
@@ -33,10 +34,12 @@ Handle create_cells(hid_t file, const char* name, hid_t type, hsize_t columns, h
 
 template <class Work>
 void TableWriter::guarded(const Work& work) const {
+  errno = 0;
   try {
     work();
   } catch (const h5::Failure& failure) {
-    throw Error(ExitCode::cannot_write, "cannot write {}: {}", output_.name(), failure.what());
+    throw Error(ExitCode::cannot_write, "cannot write {}: {}", output_.name(),
+                errno != 0 ? std::strerror(errno) : failure.what());
   }
 }
 

@@ -7,6 +7,8 @@
 #include <boost/iostreams/filter/zstd.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
 
+#include "write/file_names.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -30,11 +32,11 @@ struct TextWriter::Chain {
 };
 
 TextWriter::TextWriter(OutputFile& file) : file_(file), chain_(std::make_unique<Chain>()) {
-  const std::string& name = file.name();
-  if (name.ends_with(".gz")) chain_->filters.push(streams::gzip_compressor());
-  if (name.ends_with(".bz2")) chain_->filters.push(streams::bzip2_compressor());
-  if (name.ends_with(".xz")) chain_->filters.push(streams::lzma_compressor());
-  if (name.ends_with(".zst")) chain_->filters.push(streams::zstd_compressor());
+  const std::string ending = compression_ending(file.name());
+  if (ending == ".gz") chain_->filters.push(streams::gzip_compressor());
+  if (ending == ".bz2") chain_->filters.push(streams::bzip2_compressor());
+  if (ending == ".xz") chain_->filters.push(streams::lzma_compressor());
+  if (ending == ".zst") chain_->filters.push(streams::zstd_compressor());
   chain_->filters.push(StringSink{{}, &chain_->output});
 }
 

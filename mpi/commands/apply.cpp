@@ -92,7 +92,7 @@ void run(Job& job) {
   const std::vector<std::string>& arguments = job.options.arguments();
   if (arguments.size() < 2) throw Error(ExitCode::usage, "apply takes a result file and then a table");
   const std::vector<std::string> data(arguments.begin() + 1, arguments.end());
-  const bool as_hdf5 = names_hdf5(job.options.text("output"));
+  const bool as_hdf5 = names_hdf5(job.options.text("output"), /*if_unclear=*/false);
   Reduction reduction;
   job.world.together([&] { reduction = read_reduction(arguments.front(), data); });
   for (const auto& [option, value] : reduction.defaults) job.options.set_default(option, value);

@@ -16,7 +16,7 @@ CommandHelp help() {
 }
 
 void run(Job& job) {
-  const bool as_hdf5 = !names_delimited_text(job.options.text("output"));
+  const bool as_hdf5 = names_hdf5(job.options.text("output"), /*if_unclear=*/true);
   const auto output = job.claim_output();
   LoadedTable loaded = load_table(job, job.options.arguments());
   job.end_phase("read");

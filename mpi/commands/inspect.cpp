@@ -113,8 +113,9 @@ std::string as_text(const Json& document) {
                         counted(document["rows_left_out"], "row"));
   }
   return text +
-         fmt::format("Memory: on {}, the table takes {:.1f} MB a rank; a selection needs roughly twice that.\n",
-                     counted(document["ranks"], "rank"), document["bytes_per_rank"].get<double>() / 1e6);
+         fmt::format(
+             "Memory: on {}, the table takes {:.1f} MB a rank; a selection needs roughly twice that.\n",
+             counted(document["ranks"], "rank"), document["bytes_per_rank"].get<double>() / 1e6);
 }
 
 void run(Job& job) {

@@ -103,10 +103,12 @@ class Dealer {
   std::vector<Block> shares_;
 };
 
-/// Real tables seldom shrink this much, so the rest is counted before more memory is spent on it.
-bool expands_suspiciously(const Part& part) {
+/// Whether the rest should be counted before more memory is spent: the table has taken a fair part of it, or
+/// has shrunk more than real tables do.
+bool may_not_fit(const Part& part, const MemoryBudget& budget) {
   const std::uint64_t bytes = part.rows * part.layout.columns.size() * sizeof(double);
-  return bytes > std::max<std::uint64_t>(std::uint64_t{32} << 20, 100 * part.stored_bytes);
+  return bytes / budget.ranks > budget.bytes / 32 ||
+         bytes > std::max(std::uint64_t{32} << 20, 100 * part.stored_bytes);
 }
 
 void read_text(const World& world, Part& part, const MemoryBudget& budget, Dealer& dealer) {
@@ -120,7 +122,7 @@ void read_text(const World& world, Part& part, const MemoryBudget& budget, Deale
                   [&](std::size_t slot) { parse_block(chunks.fetch(slot), part.layout, parsed[slot]); });
     });
     dealer.deal(parsed);
-    if (!part.rows_at_most && expands_suspiciously(part)) {
+    if (!part.rows_at_most && may_not_fit(part, budget)) {
       survey_rows(world, part, budget);
       dealer.reserve(*part.rows_at_most);
     }
@@ -134,8 +136,7 @@ void read_text(const World& world, Part& part, const MemoryBudget& budget, Deale
 void read_matrix(const World& world, const Part& part, Dealer& dealer) {
   const std::uint64_t rows = *part.layout.declared_rows;
   dealer.reserve(rows);
-  const std::uint64_t slab =
-      std::max<std::uint64_t>((std::uint64_t{1} << 18) / part.layout.columns.size(), 4);
+  const std::uint64_t slab = part.hdf5->slab_rows();
   std::vector<Block> blocks(1);
   for (std::uint64_t round_start = 0; round_start < rows; round_start += slab * world.size()) {
     const std::uint64_t first = std::min(round_start + slab * world.rank(), rows);

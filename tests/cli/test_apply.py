@@ -44,6 +44,7 @@ def test_a_later_table_may_lack_the_target_and_hold_anything_elsewhere(selected)
 def test_a_missing_column_is_refused_and_nothing_is_written(selected):
     later = selected.table({"notes": ["p"], "zip": [1]})
     assert "'note'; did you mean 'notes'" in selected.error(65, "apply", "r.h5", later, "-o", "out.csv")
+    assert "not compressed" in selected.error(64, "apply", "r.h5", "t.csv", "-o", "out.h5.gz")
     assert "exists" in selected.error(73, "apply", "r.h5", "t.csv", "-o", later)
     assert sorted(path.name for path in selected.folder.iterdir()) == ["r.h5", "t.csv", later]
 
