@@ -28,7 +28,7 @@ class Figures:
 
 
 def write_table(path: Path, columns: int, megabytes: int) -> None:
-    """Of every ten columns, seven hold measurements of six digits, two counts with gaps and one categories."""
+    """Of every ten columns, seven hold six-digit measurements, two counts with gaps and one categories."""
     random = np.random.default_rng(1)
     rows = BLOCK_BYTES // (7 * columns)
     cells = []
@@ -82,7 +82,9 @@ def main() -> None:
         for shape in SHAPES:
             small, large = (measure(Path(folder), shape, size, arguments.repeats) for size in sizes)
             growth = sizes[1] / sizes[0]
-            verdict(f"{shape}: seconds a byte, large over small", large.csv_seconds / small.csv_seconds / growth)
+            verdict(
+                f"{shape}: seconds a byte, large over small", large.csv_seconds / small.csv_seconds / growth
+            )
             verdict(f"{shape}: memory a byte, large over small", large.megabytes / small.megabytes / growth)
 
 
