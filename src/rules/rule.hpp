@@ -1,0 +1,37 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "table/discretize.hpp"
+
+namespace roughcut {
+
+struct Condition {
+  int attribute = 0;
+  Code value = 0;
+
+  auto operator<=>(const Condition&) const = default;
+};
+
+struct Rule {
+  std::vector<Condition> conditions;
+  std::int32_t decision = 0;
+  /// The training rows that meet the conditions, and those of them that have the decision.
+  std::size_t matches = 0;
+  std::size_t support = 0;
+
+  bool is_certain() const { return support == matches; }
+  double confidence() const { return static_cast<double>(support) / static_cast<double>(matches); }
+};
+
+/// Certain rules cover lower approximations, and possible ones upper approximations. `both` has possible
+/// rules only for the rows that no certain rule can cover.
+enum class RuleKinds { both, certain, possible };
+
+/// Told a learner's progress now and then, by one thread at a time.
+using ShareDone = std::function<void(double)>;
+
+}  // namespace roughcut
