@@ -2,10 +2,13 @@
 
 #include <numeric>
 
+#include "crisp/crisp_scorer.hpp"
+#include "crisp/discrete_table.hpp"
 #include "error.hpp"
 #include "fuzzy/engines.hpp"
 #include "fuzzy/repeated_rows.hpp"
 #include "options/common.hpp"
+#include "options/discrete.hpp"
 #include "options/fuzzy.hpp"
 
 namespace roughcut {
@@ -66,7 +69,12 @@ std::unique_ptr<FuzzyScorer> make_fuzzy_scorer(Job& job, const Scoring& scoring,
 }
 
 std::unique_ptr<Scorer> make_scorer(Job& job, const Scoring& scoring, Problem& problem) {
-  return make_fuzzy_scorer(job, scoring, problem);
+  if (!uses_partitions(job.options)) return make_fuzzy_scorer(job, scoring, problem);
+  DiscreteColumns discrete =
+      discretize(job.world, problem, {.fill_gaps = problem.missing == MissingRule::mean});
+  return std::make_unique<CrispScorer>(job.world, deal_rows(job.world, problem, std::move(discrete.codes)),
+                                       CrispSettings{.measure = scoring.measure, .prior = scoring.prior},
+                                       scoring.target, scoring.groups);
 }
 
 }  // namespace roughcut

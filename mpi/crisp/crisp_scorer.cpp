@@ -1,0 +1,73 @@
+#include "crisp/crisp_scorer.hpp"
+
+#include <numeric>
+
+#include "fuzzy/gain_tally.hpp"
+
+namespace roughcut {
+
+CrispScorer::CrispScorer(const World& world, Shard shard, const CrispSettings& settings, Target target,
+                         std::vector<std::int32_t> groups)
+    : world_(world),
+      settings_(settings),
+      target_(std::move(target)),
+      groups_(std::move(groups)),
+      rows_(world, std::move(shard)),
+      counts_(rows_, settings, rows_.attributes(), rows_.rows()) {
+  if (groups_.empty()) {
+    groups_.resize(rows_.rows());
+    std::iota(groups_.begin(), groups_.end(), 0);
+  }
+}
+
+Scorer::Traits CrispScorer::traits() const {
+  if (!RowTerms::are_needed(settings_.measure, target_)) return counts_.traits();
+  Traits traits = traits_of(settings_.measure, rows_.attributes(), rows_.rows(), crisp_tolerance);
+  traits.removals = true;
+  return traits;
+}
+
+std::vector<Score> CrispScorer::score(const Request& request) {
+  const bool by_rows = request.with_errors || RowTerms::are_needed(settings_.measure, target_);
+  return by_rows ? score_by_rows(request) : counts_.score(request);
+}
+
+std::vector<Score> CrispScorer::score_by_rows(const Request& request) {
+  const RowTerms& row_terms = row_terms_ ? *row_terms_ : row_terms_.emplace(settings_, target_, groups_);
+  std::vector<std::size_t> sizes(1 + *std::max_element(groups_.begin(), groups_.end()));
+  for (const std::int32_t group : groups_) ++sizes[group];
+  GroupSizes all;
+  for (const std::size_t size : sizes) all.add(size);
+
+  std::vector<double> before;
+  if (request.with_errors) {
+    rows_.for_each_partition({request.base, std::vector<Subset>(world_.size())},
+                             [&](std::size_t, const Codes& blocks) { before = row_terms.terms(blocks); });
+  }
+  std::vector<GainTally> tallies(request.extensions.size());
+  rows_.for_each_partition(request, [&](std::size_t i, const Codes& blocks) {
+    const std::vector<double> terms = row_terms.terms(blocks);
+    GainTally tally;
+    for (const double term : terms) tally.terms.add(term);
+    if (request.with_errors) {
+      std::vector<double> gains(sizes.size());
+      for (std::size_t row = 0; row < terms.size(); ++row) gains[groups_[row]] += before[row] - terms[row];
+      for (std::size_t group = 0; group < gains.size(); ++group)
+        tally.add_group(gains[group], sizes[group], all);
+    }
+    tallies[i] = tally;
+  });
+  world_.sum(as_sums(tallies));
+  std::vector<Score> scores;
+  scores.reserve(tallies.size());
+  for (const GainTally& tally : tallies) scores.push_back(tally.score(all));
+  return scores;
+}
+
+Codes CrispScorer::blocks_of(const Subset& subset) {
+  Codes found;
+  rows_.for_each_partition({subset, {Subset{}}}, [&](std::size_t, const Codes& blocks) { found = blocks; });
+  return found;
+}
+
+}  // namespace roughcut
