@@ -74,7 +74,7 @@ class StripPass {
   }
 
   void prefetch(Operands extension) const {
-    if (extension.empty()) return;
+    if (extension.empty() || extension.back().exceptions != nullptr) return;
     for (std::size_t row = 0; row < rows_; row += 64 / sizeof(Real))
       hwy::Prefetch(extension.back().residents + first_ + row);
   }
@@ -192,11 +192,7 @@ class StripPass {
     if (!std::exchange(shared.has_sums, true))
       B::template reduce<false>(product.base, 0, rows_, shared.sums.data());
     if (exceptions != nullptr) {
-      auto usual = product;
-      usual.source.distance.residents = &exceptions->usual;
-      const std::uint32_t* start = &exceptions->starts[first_ / tile_rows];
-      B::sum_by_exceptions(product, usual, std::span(exceptions->rows).subspan(start[0], start[1] - start[0]),
-                           shared.sums.data(), outcome_.data());
+      B::sum_by_exceptions(product, *exceptions, first_ / tile_rows, shared.sums.data(), outcome_.data());
       return true;
     }
     using Shortfall = typename B::Shortfall;

@@ -25,13 +25,17 @@ enum class Shape { triangle, gappy_triangle, gaussian, reciprocal, ball, closed 
 template <class Real>
 struct Exceptions {
   Real usual = 0;
-  /// Places within their tile, tile after tile, and where each tile's start.
+  /// Their places within their tile and their values, tile after tile, and where each tile's start.
   std::vector<std::uint8_t> rows;
+  std::vector<Real> values;
   std::vector<std::uint32_t> starts{0};
 
   Exceptions(Real usual_value, std::span<const Real> cells) : usual(usual_value) {
     for (std::size_t row = 0; row < cells.size(); ++row) {
-      if (cells[row] != usual) rows.push_back(row % tile_rows);
+      if (cells[row] != usual) {
+        rows.push_back(row % tile_rows);
+        values.push_back(cells[row]);
+      }
       if ((row + 1) % tile_rows == 0 || row + 1 == cells.size()) starts.push_back(rows.size());
     }
   }

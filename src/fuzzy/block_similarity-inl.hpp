@@ -183,18 +183,23 @@ struct Blocks {
   /// A product's sum over rows that all have the `usual` factor, but for the listed ones. `base_sums` covers
   /// them all.
   template <class Source, int squarings>
-  static HWY_NOINLINE void sum_by_exceptions(const Product<Source, squarings>& product,
-                                             const Product<Source, squarings>& usual,
-                                             std::span<const std::uint8_t> rows, const Real* base_sums,
-                                             Real* HWY_RESTRICT outcome) {
+  static HWY_INLINE void sum_by_exceptions(Product<Source, squarings> product,
+                                           const Exceptions<Real>& exceptions, std::size_t tile,
+                                           const Real* base_sums, Real* HWY_RESTRICT outcome) {
+    const std::size_t first = exceptions.starts[tile];
+    const auto rows = std::span(exceptions.rows).subspan(first, exceptions.starts[tile + 1] - first);
+    auto usual = product;
+    usual.source.distance.residents = &exceptions.usual;
+    product.source.distance.residents = exceptions.values.data() + first;
     for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
       std::array<Vector, unroll> sums;
       sums.fill(all(0));
       std::array<Vector, unroll> listed = sums;
-      for (const std::size_t row : rows) {
+      for (std::size_t k = 0; k < rows.size(); ++k) {
         for (std::size_t v = 0; v < unroll; ++v) {
-          sums[v] = add_to(sums[v], product, row, lane + v * lanes);
-          listed[v] = listed[v] + product.base(row, lane + v * lanes);
+          const Vector base = product.base(rows[k], lane + v * lanes);
+          sums[v] = hn::MulAdd(base, product.factor(k, lane + v * lanes), sums[v]);
+          listed[v] = listed[v] + base;
         }
       }
       for (std::size_t v = 0; v < unroll; ++v) {

@@ -55,7 +55,9 @@ std::vector<double> Line::positions(double reach) const {
                                ranking.starts.begin() - 1;
     long double walked = 0;
     for (std::size_t place = middle + 1; place < places; ++place) {
-      at[place] = static_cast<double>(walked += std::min(reach, steps[place - 1]));
+      walked += std::min(reach, steps[place - 1]);
+      // The gaps, which come last, go to a whole number: that narrows to float32 exactly.
+      at[place] = static_cast<double>(steps[place - 1] == infinity ? std::ceil(walked) : walked);
     }
     walked = 0;
     for (std::size_t place = middle; place-- > 0;)

@@ -33,38 +33,44 @@ struct Outlook {
   double least;
   double most;
 
-  Outlook(const Runner& runner, std::size_t all_rows) {
+  Outlook(const Runner& runner, std::size_t all_rows, double allowance) {
     const auto rows = static_cast<double>(runner.score.rows);
     const double seen = rows / static_cast<double>(all_rows);
     const double margin = runner.hurdle.margin(
         {.gain = runner.score.gain, .gain_error = runner.score.gain_error * std::sqrt(seen)});
     const double doubt = sure * runner.score.gain_error * std::sqrt(1 - seen);
     least = margin - doubt;
-    most = margin + doubt + unseen_bits * (1 - seen) / rows;
+    most = margin + doubt + allowance * (1 - seen) / rows;
   }
 };
 
-/// Drops the runners that have surely lost, and says whether the race can end.
+/// Drops the runners that cannot matter any more, and says whether the race can end.
 bool judge(const std::vector<Runner*>& field, std::size_t all_rows, Finish finish, double indifference) {
-  // Taking no move is worth 0.
+  const bool settles = finish == Finish::when_settled;
+  const auto outlook_of = [&](const Runner* runner) {
+    return Outlook(*runner, all_rows, settles ? unseen_bits / 2 : unseen_bits);
+  };
+  // Of those that surely qualify, the one with the best assured net gain.
+  const Runner* leader = nullptr;
   double assured = 0;
   for (const Runner* runner : field) {
-    if (const Outlook outlook(*runner, all_rows); outlook.least > 0)
-      assured = std::max(assured, outlook.least + runner->hurdle.bonus);
+    const double least = outlook_of(runner).least;
+    if (least > 0 && runner->hurdle.margin(runner->score) > 0 && least + runner->hurdle.bonus > assured) {
+      leader = runner;
+      assured = least + runner->hurdle.bonus;
+    }
   }
-  double possible = 0;
-  bool any_qualifies = false;
+  const double bar = settles ? std::max(assured / good_share, assured + indifference) : assured;
+  bool has_rival = false;
   for (Runner* runner : field) {
-    const Outlook outlook(*runner, all_rows);
-    runner->running = outlook.most > 0 && outlook.most + runner->hurdle.bonus >= assured;
-    if (!runner->running) continue;
-    possible = std::max(possible, outlook.most + (assured > 0 ? runner->hurdle.bonus : 0));
-    any_qualifies |= outlook.least > 0 && runner->hurdle.margin(runner->score) > 0;
+    const double most = outlook_of(runner).most;
+    // A runner that looks as if it qualifies is not given up for lack of proof.
+    const bool may_qualify = most > (settles && runner->hurdle.margin(runner->score) <= 0 ? indifference : 0);
+    runner->running =
+        runner == leader || (may_qualify && (leader == nullptr || most + runner->hurdle.bonus >= bar));
+    has_rival |= runner->running && runner != leader;
   }
-  if (possible == 0) return true;
-  if (finish == Finish::on_qualifying) return any_qualifies;
-  if (finish == Finish::exact || (assured > 0 && !any_qualifies)) return false;
-  return assured >= good_share * possible || possible - assured < indifference;
+  return leader != nullptr && (finish == Finish::on_qualifying || (settles && !has_rival));
 }
 
 }  // namespace

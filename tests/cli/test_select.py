@@ -168,7 +168,7 @@ def test_the_papers_cleaning_is_reported(roughcut):
 
 
 def test_count_and_require(roughcut):
-    result = select(roughcut, one_signal(6, 500, 6), "--count", 3, "--require", "n4")
+    result = select(roughcut, one_signal(6, 500, 6), "--count", 3, "--require", "n4", "--threshold", 0.05)
     assert result["selected"][:2] == ["n4", "x"] and len(result["selected"]) == 3
     assert [step["past_rule"] for step in result["steps"] if step["action"] == "add"] == [False, True]
 
