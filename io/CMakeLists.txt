@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS iostreams program_options)
 find_package(FastFloat REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
@@ -11,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(roughcut_io STATIC ${sources})
 target_include_directories(roughcut_io PUBLIC . PRIVATE ${UTF8PROC_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
 target_link_libraries(roughcut_io PUBLIC roughcut_core HDF5::HDF5 nlohmann_json::nlohmann_json
-                      PRIVATE Boost::iostreams Boost::program_options FastFloat::fast_float ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY})
+                      PRIVATE Boost::iostreams Boost::program_options FastFloat::fast_float ICU::uc ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY})
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
 # GCC 12 sees an overlap that is not there in Boost's gzip writer.
 set_source_files_properties(write/text_writer.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -25,7 +25,8 @@ void check_relation_options(const Options& options) {
   prior_of(options);
   if (options.choice<Measure>("measure") != Measure::entropy && !names_target(options)) {
     throw Error(ExitCode::usage,
-                "{} needs --target COL; without a target, try --method hu, which keeps what tells rows apart",
+                "{} needs --target COL; without a target, try --method mfsc, or else fsfc, ufs-mi, "
+                "term-strength or hu",
                 options.text("measure"));
   }
 }

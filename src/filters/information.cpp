@@ -1,0 +1,269 @@
+#include "filters/information.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "crisp/count_log.hpp"
+#include "crisp/partition.hpp"
+#include "filters/plane_kernel.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr std::uint32_t no_table = ~0U;
+constexpr std::size_t cells_in_batch = 1 << 22;
+/// Beyond this many pairs of planes, one pass over the codes is faster.
+constexpr std::size_t most_plane_pairs = 100;
+constexpr std::size_t tables_worth_threads = 4096;
+
+/// A larger count table would be mostly empty, and cost more to send than the rows do.
+std::size_t most_table_cells(const Peers& peers) {
+  return std::clamp<std::size_t>(peers.whole_rows / peers.count, 1024, cells_in_batch);
+}
+
+void count_densely(const Codes& first, const Codes& second, std::uint32_t* inner) {
+  const std::size_t width = second.levels();
+  std::vector<std::uint32_t> table(first.levels() * width);
+  first.visit([&](const auto* a) {
+    second.visit([&, rows = first.size()](const auto* b) {
+      for (std::size_t row = 0; row < rows; ++row) ++table[a[row] * width + b[row]];
+    });
+  });
+  for (std::size_t code = 1; code < first.levels(); ++code) {
+    inner = std::copy_n(&table[code * width + 1], width - 1, inner);
+  }
+}
+
+/// Counts the pairs of codes with neither 0, a line for each code of `first`. At most one is sparse.
+void count_pairs(const Variable& first, const Variable& second, std::uint32_t* inner) {
+  const std::size_t width = second.levels() - 1;
+  const auto add = [&](Code a, Code b) {
+    if (a != 0 && b != 0) ++inner[(a - 1) * width + b - 1];
+  };
+  if (first.is_sparse()) {
+    second.codes().visit(
+        [&](const auto* b) { first.for_each_cell([&](Row row, Code a) { add(a, b[row]); }); });
+  } else if (second.is_sparse()) {
+    first.codes().visit(
+        [&](const auto* a) { second.for_each_cell([&](Row row, Code b) { add(a[row], b); }); });
+  } else if (!first.planes().empty() && !second.planes().empty() &&
+             (first.levels() - 1) * width <= most_plane_pairs) {
+    count_common_rows(first.planes(), second.planes(), plane_words(first.codes().size()), inner);
+  } else {
+    count_densely(first.codes(), second.codes(), inner);
+  }
+}
+
+void sort_distinct(std::vector<std::uint64_t>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+}  // namespace
+
+InformationTable::InformationTable(const Peers& all, std::vector<Variable> attributes)
+    : peers(all), count_logs_(all.whole_rows + 1) {
+  const auto rows = static_cast<std::uint32_t>(peers.whole_rows);
+  const double scale =
+      std::ldexp(1, 60 - static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count_log(rows)))));
+  for (std::uint32_t c = 0; c <= rows; ++c) count_logs_[c] = std::llround(count_log(c) * scale);
+  unit_ = 1 / (scale * rows);
+
+  std::vector<std::size_t> starts{0};
+  for (const Variable& variable : attributes) starts.push_back(starts.back() + variable.levels());
+  std::vector<std::uint32_t> counts(starts.back());
+#pragma omp parallel for schedule(dynamic, 8) if (peers.own_rows * attributes.size() > codes_worth_threads)
+  for (std::size_t a = 0; a < attributes.size(); ++a) attributes[a].count_codes(&counts[starts[a]]);
+  peers.sum(counts);
+  for (std::size_t a = 0; a < attributes.size(); ++a) {
+    attributes_.push_back({std::move(attributes[a]), {&counts[starts[a]], counts.data() + starts[a + 1]}});
+    Counted& added = attributes_.back();
+    sum_up(added);
+    briefs_.push_back({added.variable.levels(), rows - added.counts[0], added.count_logs, added.entropy,
+                       no_table, added.variable.is_sparse()});
+  }
+  index_ = {peers.own_rows, [&](const auto& add) {
+              for (int a = 0; a < size(); ++a) {
+                if (!briefs_[a].is_sparse) continue;
+                attributes_[a].variable.for_each_cell([&](Row row, Code code) { add(row, {a, code}); });
+              }
+            }};
+}
+
+void InformationTable::sum_up(Counted& counted) const {
+  std::vector<std::uint32_t>& counts = counted.counts;
+  counts[0] = peers.whole_rows - std::accumulate(counts.begin() + 1, counts.end(), 0U);
+  for (const std::uint32_t c : counts) counted.count_logs += count_logs_[c];
+  counted.entropy = static_cast<double>(count_logs_.back() - counted.count_logs) * unit_;
+}
+
+Counted InformationTable::count(Variable variable) const {
+  Counted counted{std::move(variable)};
+  counted.counts.resize(counted.variable.levels());
+  counted.variable.count_codes(counted.counts.data());
+  peers.sum(counted.counts);
+  sum_up(counted);
+  return counted;
+}
+
+Counted InformationTable::join(const Counted& first, const Counted& second) const {
+  const std::uint64_t width = second.variable.levels();
+  std::vector<std::uint64_t> pairs(peers.own_rows);
+  const Codes high = first.variable.spread();
+  const Codes low = second.variable.spread();
+  for (std::size_t row = 0; row < pairs.size(); ++row) pairs[row] = high[row] * width + low[row];
+  std::uint64_t levels = first.variable.levels() * width;
+  if (levels > most_table_cells(peers)) {
+    std::vector<std::uint64_t> met = pairs;
+    sort_distinct(met);
+    met = peers.gather(met);
+    sort_distinct(met);
+    for (std::uint64_t& pair : pairs) pair = std::lower_bound(met.begin(), met.end(), pair) - met.begin();
+    levels = met.size();
+  }
+  return count(Variable({std::vector<Code>(pairs.begin(), pairs.end()), static_cast<Code>(levels)}));
+}
+
+std::int64_t InformationTable::sum_table(const std::uint32_t* inner, int attribute,
+                                         const Counted& with) const {
+  const Brief& brief = briefs_[attribute];
+  const std::size_t height = brief.levels - 1;
+  const std::size_t width = with.counts.size() - 1;
+  const std::uint32_t* const margins = height == 1 ? &brief.unusual_rows : &attributes_[attribute].counts[1];
+  std::int64_t sum = 0;
+  std::uint32_t corner = with.counts[0];
+  for (std::size_t a = 0; a < height; ++a) {
+    std::uint32_t rest = margins[a];
+    for (const std::uint32_t c : std::span(inner + a * width, width)) {
+      sum += count_logs_[c];
+      rest -= c;
+    }
+    sum += count_logs_[rest];
+    corner -= rest;
+  }
+  for (std::size_t b = 0; b < width; ++b) {
+    std::uint32_t rest = with.counts[b + 1];
+    for (std::size_t a = 0; a < height; ++a) rest -= inner[a * width + b];
+    sum += count_logs_[rest];
+  }
+  return sum + count_logs_[corner];
+}
+
+void InformationTable::sum_by_tables(const Counted& with, std::span<const int> attributes,
+                                     std::span<const int> places, std::span<std::int64_t> sums) {
+  const std::size_t width = with.counts.size() - 1;
+  // Two sparse variables meet only in the rows that one of them lists.
+  const bool uses_index = with.variable.is_sparse();
+  std::vector<std::uint32_t> starts(places.size());
+  std::vector<std::size_t> one_by_one;
+  std::uint32_t cells = 0;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    Brief& brief = briefs_[attributes[places[i]]];
+    starts[i] = cells;
+    if (uses_index && brief.is_sparse) {
+      brief.table = cells;
+    } else {
+      one_by_one.push_back(i);
+    }
+    cells += (brief.levels - 1) * width;
+  }
+  std::vector<std::uint32_t> tables(cells);
+  if (one_by_one.size() < places.size()) {
+    with.variable.for_each_cell([&](Row row, Code code) {
+      for (const IndexedCell& cell : index_[row]) {
+        const std::uint32_t table = briefs_[cell.attribute].table;
+        if (table != no_table) ++tables[table + (cell.code - 1) * width + code - 1];
+      }
+    });
+  }
+  const std::size_t work = one_by_one.size() * (peers.whole_rows - with.counts[0]) / peers.count;
+#pragma omp parallel for schedule(guided) if (work > 8 * codes_worth_threads)
+  for (const std::size_t i : one_by_one) {
+    count_pairs(attributes_[attributes[places[i]]].variable, with.variable, &tables[starts[i]]);
+  }
+  peers.sum(tables);
+#pragma omp parallel for if (places.size() > tables_worth_threads)
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const int attribute = attributes[places[i]];
+    sums[places[i]] = sum_table(&tables[starts[i]], attribute, with);
+    briefs_[attribute].table = no_table;
+  }
+}
+
+void InformationTable::sum_by_blocks(const Counted& with, std::span<const int> attributes,
+                                     std::span<const int> places, std::span<std::int64_t> sums) const {
+  CodedTable rows{{}, std::vector<std::int32_t>(peers.own_rows)};
+  with.variable.for_each_cell(
+      [&](Row row, Code code) { rows.classes[row] = static_cast<std::int32_t>(code); });
+  for (const int place : places) rows.columns.push_back(attributes_[attributes[place]].variable.spread());
+  rows = peers.deal_by_class(std::move(rows));
+  const Partition by_class = rows_by_class(rows.classes);
+  std::vector<BlockRows> blocks;
+  // A block of one row adds nothing.
+  for_each_class(by_class.rows, rows.classes, [&](BlockRows block) {
+    if (block.size() > 1) blocks.push_back(block);
+  });
+  std::vector<std::int64_t> partial(places.size());
+#pragma omp parallel for schedule(dynamic) if (rows.rows() * places.size() > codes_worth_threads)
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    ValueCounter counter(rows.columns[i].levels());
+    partial[i] = rows.columns[i].visit([&](const auto* codes) {
+      std::int64_t sum = 0;
+      for (const BlockRows block : blocks) {
+        for (const Code code : counter.count(block, codes, once)) {
+          sum += count_logs_[std::exchange(counter.counts[code], 0)];
+        }
+      }
+      return sum;
+    });
+  }
+  peers.sum(partial);
+  for (std::size_t i = 0; i < places.size(); ++i) sums[places[i]] = partial[i];
+}
+
+std::vector<double> InformationTable::information(const Counted& with, std::span<const int> attributes) {
+  std::vector<double> bits(attributes.size());
+  if (with.entropy == 0) return bits;
+  const std::size_t width = with.counts.size() - 1;
+  const std::size_t most_cells = most_table_cells(peers);
+  const std::size_t most_moved = 16 + cells_in_batch * peers.count / peers.whole_rows;
+  std::vector<std::int64_t> sums(attributes.size(), with.count_logs);
+  std::vector<int> narrow;
+  std::vector<int> wide;
+  narrow.reserve(attributes.size());
+  std::size_t batch_cells = 0;
+  for (std::size_t place = 0; place < attributes.size(); ++place) {
+    const std::size_t cells = (briefs_[attributes[place]].levels - 1) * width;
+    if (cells > most_cells) {
+      wide.push_back(static_cast<int>(place));
+    } else if (cells > 0) {
+      narrow.push_back(static_cast<int>(place));
+      batch_cells += cells;
+    }
+    const bool is_last = place + 1 == attributes.size();
+    if (!narrow.empty() && (is_last || batch_cells >= cells_in_batch)) {
+      sum_by_tables(with, attributes, std::exchange(narrow, {}), sums);
+      batch_cells = 0;
+    }
+    if (!wide.empty() && (is_last || wide.size() == most_moved)) {
+      sum_by_blocks(with, attributes, std::exchange(wide, {}), sums);
+    }
+  }
+  const std::int64_t common = count_logs_.back() - with.count_logs;
+  for (std::size_t place = 0; place < attributes.size(); ++place) {
+    const std::int64_t shared = common + sums[place] - briefs_[attributes[place]].count_logs;
+    bits[place] = static_cast<double>(std::max<std::int64_t>(shared, 0)) * unit_;
+  }
+  return bits;
+}
+
+std::vector<double> InformationTable::uncertainty(const Counted& with, std::span<const int> attributes) {
+  std::vector<double> values = information(with, attributes);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = symmetric_uncertainty(values[i], entropy(attributes[i]), with.entropy);
+  }
+  return values;
+}
+
+}  // namespace roughcut
