@@ -43,14 +43,36 @@ class ReductWalk : public Walk {
     return scores;
   }
 
+  /// Adds these attributes of the core in one move, and returns the score.
+  Score add_core(const Subset& core) {
+    const Score score = scorer.score({selection.chosen, {core}}).front();
+    for (const Member& member : core) add(member, score.value).note = "core";
+    return score;
+  }
+
+  /// The attributes of the core that are not chosen.
+  Subset missing_core() {
+    Subset missing;
+    for (const Subset& single : unused()) missing.push_back(single.front());
+    const std::vector<Score> scores = scores_without(all_attributes(), missing, is_exact());
+    Subset core;
+    for (std::size_t i = 0; i < missing.size(); ++i) {
+      if (!is_sufficient(scores[i])) core.push_back(missing[i]);
+    }
+    return core;
+  }
+
   /// Adds the best attribute until the chosen subset, which scores `now`, is sufficient. Returns each
   /// attribute's gain at the first step.
   std::vector<double> extend(Score now) {
     std::vector<double> first_gains(traits.attributes);
-    for (bool first = true; !is_sufficient(now); first = false) {
-      const std::vector<Subset> candidates = unused();
-      if (candidates.empty()) break;
-      std::vector<Score> scores = try_extensions(candidates);
+    // One request serves all steps, of which a wide sparse table has thousands.
+    Request request{{}, unused()};
+    std::vector<Subset>& candidates = request.extensions;
+    for (bool first = true; !is_sufficient(now) && !candidates.empty(); first = false) {
+      request.base = selection.chosen;
+      announce_step(candidates.size());
+      std::vector<Score> scores = scorer.score(request);
       for (std::size_t i = 0; i < scores.size(); ++i) {
         if (first) first_gains[candidates[i].front().attribute] = advantage(scores[i].value, now.value);
         // In a large table a real gain can be within the tolerance, and must not tie with none at all.
@@ -59,6 +81,7 @@ class ReductWalk : public Walk {
       const std::size_t best = best_of(scores);
       now = scores[best];
       add(candidates[best].front(), now.value);
+      candidates.erase(candidates.begin() + static_cast<std::ptrdiff_t>(best));
     }
     return first_gains;
   }
@@ -126,22 +149,18 @@ Reduct find_reduct(Scorer& scorer, const SearchSettings& settings) {
   settings.announce("finding the core");
   const Subset all = walk.all_attributes();
   const std::vector<Score> without = walk.scores_without(all, all, false);
-  Subset start = settings.required;
+  Subset core_to_add;
   for (const Member& member : all) {
     const Score& score = without[member.attribute];
     reduct.inner_significance.push_back(walk.advantage(*walk.selection.full_value, score.value));
     if (walk.is_sufficient(score)) continue;
     reduct.core.push_back(member.attribute);
-    if (!walk.is_required(member.attribute)) start.push_back(member);
+    if (!walk.is_required(member.attribute)) core_to_add.push_back(member);
   }
 
   walk.add_required();
-  const Score start_score = walk.score_of(start);
-  for (std::size_t i = settings.required.size(); i < start.size(); ++i) {
-    walk.add(start[i], start_score.value).note = "core";
-  }
-  reduct.outer_significance = walk.extend(start_score);
-  walk.make_minimal(start.size());
+  reduct.outer_significance = walk.extend(walk.add_core(core_to_add));
+  walk.make_minimal(settings.required.size() + core_to_add.size());
 
   if (settings.count && walk.selection.chosen.size() > *settings.count) {
     reduct.selection = best_part(walk);
@@ -154,10 +173,12 @@ Reduct find_reduct(Scorer& scorer, const SearchSettings& settings) {
 
 Selection repair_reduct(Scorer& scorer, const SearchSettings& settings, const Subset& start) {
   ReductWalk walk(scorer, settings);
-  const Score start_score = walk.score_of(start);
+  Score score = walk.score_of(start);
   walk.selection.chosen = start;
-  walk.selection.value = start_score.value;
-  walk.extend(start_score);
+  walk.selection.value = score.value;
+  // Every reduct has the core, so what is missing of it needs no search, which would take a step for each.
+  if (!walk.is_sufficient(score)) score = walk.add_core(walk.missing_core());
+  walk.extend(score);
   walk.make_minimal(0);
   return std::move(walk.selection);
 }

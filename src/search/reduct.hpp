@@ -22,7 +22,8 @@ struct Reduct {
 /// larger one goes on past it. The settings' direction is not used.
 Reduct find_reduct(Scorer& scorer, const SearchSettings& settings);
 
-/// Extends `start` until it is sufficient, and prunes, `start` included. The steps are the changes to it.
+/// Extends `start` until it is sufficient, by the core first, and prunes, `start` included. The steps are the
+/// changes to it.
 /// The settings' direction and count are not used, and its required attributes must be in `start`.
 Selection repair_reduct(Scorer& scorer, const SearchSettings& settings, const Subset& start);
 

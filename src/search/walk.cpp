@@ -64,8 +64,12 @@ std::size_t Walk::room() const {
   return limit - std::min(limit, selection.chosen.size());
 }
 
+void Walk::announce_step(std::size_t candidates) const {
+  settings.announce(fmt::format("step {}, {} candidates", selection.steps.size() + 1, candidates));
+}
+
 std::vector<Score> Walk::try_extensions(const std::vector<Subset>& extensions, bool with_errors) {
-  settings.announce(fmt::format("step {}, {} candidates", selection.steps.size() + 1, extensions.size()));
+  announce_step(extensions.size());
   return scorer.score({selection.chosen, extensions, with_errors});
 }
 

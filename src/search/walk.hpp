@@ -32,6 +32,7 @@ class Walk {
   std::size_t room() const;
   bool short_of_count() const { return settings.count && room() > 0; }
 
+  void announce_step(std::size_t candidates) const;
   /// Scores extensions of the chosen subset, announcing them as the next step's.
   std::vector<Score> try_extensions(const std::vector<Subset>& extensions, bool with_errors = false);
 
