@@ -1,0 +1,92 @@
+#include "context/context.hpp"
+
+#include <algorithm>
+
+#include "error.hpp"
+#include "random.hpp"
+
+namespace roughcut::formal {
+namespace {
+
+/// Sums of fixed-point logarithms over this many objects keep 31 binary places in 64 bits.
+constexpr std::size_t most_objects = 50'000'000;
+constexpr std::size_t most_cells = 4'000'000'000;
+
+/// Numbers the objects at `places` by first appearance, equal ones alike. Returns each number's first place.
+std::vector<std::uint32_t> number_objects(const Context& context, std::span<const std::uint32_t> places,
+                                          std::vector<std::uint32_t>& numbers) {
+  const auto class_at = [&](std::uint32_t place) {
+    return context.has_classes() ? context.classes[place] : 0;
+  };
+  const auto equal = [&](std::uint32_t a, std::uint32_t b) {
+    std::uint64_t differing = class_at(a) ^ class_at(b);
+    const Bits first = context.incidence.row(a);
+    const Bits second = context.incidence.row(b);
+    for (std::size_t i = 0; i < first.size(); ++i) differing |= first[i] ^ second[i];
+    return differing == 0;
+  };
+  // Open addressing; a slot holds a number plus 1.
+  std::vector<std::uint32_t> slots(std::bit_ceil(places.size() + places.size() / 5 + 1));
+  std::vector<std::uint32_t> firsts;
+  numbers.resize(places.size());
+  const std::size_t last_slot = slots.size() - 1;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    std::uint64_t hash = class_at(places[i]);
+    for (const std::uint64_t word : context.incidence.row(places[i]))
+      hash = std::rotl(hash * 0x9e3779b97f4a7c15U, 29) + word;
+    std::size_t slot = mix_bits(hash) & last_slot;
+    while (slots[slot] != 0 && !equal(firsts[slots[slot] - 1], places[i])) slot = (slot + 1) & last_slot;
+    if (slots[slot] == 0) {
+      firsts.push_back(places[i]);
+      slots[slot] = firsts.size();
+    }
+    numbers[i] = slots[slot] - 1;
+  }
+  return firsts;
+}
+
+}  // namespace
+
+void check_context_size(std::size_t objects, std::size_t attributes) {
+  if (objects > most_objects) {
+    throw Error(ExitCode::bad_data, "a context can have {} objects, not {}", most_objects, objects);
+  }
+  if (objects * attributes > most_cells) {
+    throw Error(ExitCode::bad_data,
+                "a context can have {} cells, and {} objects by {} attributes are more; lower --bins, or "
+                "--ignore columns with many categories",
+                most_cells, objects, attributes);
+  }
+}
+
+DistinctObjects::DistinctObjects(const Context& context)
+    : DistinctObjects(context, first_places<std::uint32_t>(context.objects())) {}
+
+DistinctObjects::DistinctObjects(const Context& context, std::span<const std::uint32_t> places)
+    : attributes(context.attributes()), first_absence_(64 * context.incidence.words_per_row()) {
+  firsts = number_objects(context, places, stand_ins);
+  weights.resize(firsts.size());
+  for (const std::uint32_t stand_in : stand_ins) ++weights[stand_in];
+
+  literals = BitMatrix(firsts.size(), first_absence_ * (context.three_way ? 2 : 1));
+  const std::vector<std::uint64_t> all = literals_of(first_places<int>(context.attributes()));
+  for (std::size_t object = 0; object < firsts.size(); ++object) {
+    const Bits had = context.incidence.row(firsts[object]);
+    for (std::size_t i = 0; i < had.size(); ++i) {
+      literals.row(object)[i] = had[i];
+      if (context.three_way) literals.row(object)[had.size() + i] = all[i] & ~had[i];
+    }
+    if (context.has_classes()) classes.push_back(context.classes[firsts[object]]);
+  }
+}
+
+std::vector<std::uint64_t> DistinctObjects::literals_of(std::span<const int> subset) const {
+  std::vector<std::uint64_t> bits(literals.words_per_row());
+  for (const std::size_t attribute : subset) {
+    for (std::size_t literal = attribute; literal < literals.columns(); literal += first_absence_)
+      set_bit(bits, literal);
+  }
+  return bits;
+}
+
+}  // namespace roughcut::formal
