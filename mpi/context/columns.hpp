@@ -1,0 +1,28 @@
+#pragma once
+
+#include "context/scaled_table.hpp"
+#include "load/load.hpp"
+
+namespace roughcut::formal {
+
+/// Collective. Gives every rank one column, and frees it in the table.
+Column take_column(const World& world, DealtTable& table, std::size_t place);
+
+/// Collective. For each column, whether `test` holds of it on its owner.
+std::vector<bool> columns_where(const World& world, const DealtTable& table, bool (*test)(const Column&));
+
+bool is_identifier(const Column& column);
+
+/// Collective. A column's cells as text, with gaps empty.
+std::vector<std::string> cell_texts(const World& world, const DealtTable& table, std::size_t place);
+
+/// Collective. The objects' names if the table came from .cxt files that can be read again, and else none.
+std::vector<std::string> cxt_object_names(const Job& job, const LoadedTable& loaded,
+                                          const std::vector<std::string>& paths);
+
+/// The attributes that comma-separated lists name, once each. A column's name stands for all of its
+/// attributes, and so does its position among `file_columns`.
+std::vector<int> find_attributes(const ScaledTable& table, const std::vector<std::string>& lists,
+                                 const std::string& where, const std::vector<std::string>& file_columns = {});
+
+}  // namespace roughcut::formal

@@ -1,0 +1,156 @@
+#include "context/reduction.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "context/cxt.hpp"
+#include "context/granule_engine.hpp"
+#include "coordinator.hpp"
+#include "error.hpp"
+#include "method.hpp"
+
+namespace roughcut::formal {
+namespace {
+
+/// Tells the workers of `verdict_only`, which `coordinate` does not send.
+class SharedEngine : public GranuleEngine {
+ public:
+  SharedEngine(Job& job, DistinctObjects objects, const Conflicts& under_all, const Conflicts& under_start)
+      : GranuleEngine(std::move(objects), reporting_team(job), under_all, under_start), world_(job.world) {}
+
+  std::vector<Score> score(const Request& request) override {
+    return GranuleEngine::score(request, world_.broadcast_value(request.verdict_only));
+  }
+
+ private:
+  static Team reporting_team(Job& job) {
+    Team team = team_of(job.world);
+    team.progress = [&job](double share_done) { job.console.progress(share_done); };
+    job.console.begin("finding the granules");
+    return team;
+  }
+
+  const World& world_;
+};
+
+Subset as_subset(const std::vector<int>& attributes) {
+  Subset subset;
+  for (const int attribute : attributes) subset.push_back({attribute});
+  return subset;
+}
+
+/// Searches from the start unless there is a subset to start from.
+Reduction run_search(Job& job, State& state, SharedEngine& engine, std::optional<std::size_t> count,
+                     const std::optional<Subset>& start) {
+  const SearchSettings settings{.required = as_subset(state.required),
+                                .count = count,
+                                .announce = [&job](const std::string& task) { job.console.begin(task); }};
+  Reduction reduction{{}, !start, engine.distinct_objects()};
+  coordinate(job.world, engine, [&](Scorer& scorer) {
+    Selection& selection = reduction.reduct.selection;
+    if (start) {
+      selection = repair_reduct(scorer, settings, *start);
+    } else {
+      reduction.reduct = find_reduct(scorer, settings);
+    }
+    state.selected.clear();
+    for (const Member& member : selection.chosen) state.selected.push_back(member.attribute);
+    const auto conflicts_under = [&](const std::vector<int>& attributes) {
+      return scorer.score({as_subset(attributes), {Subset{}}}).front().conflicts;
+    };
+    state.is_sufficient = !count || conflicts_under(state.selected) ==
+                                        conflicts_under(first_places<int>(state.table.attributes.size()));
+  });
+  state.conflicts = engine.conflict_counts();
+  job.end_phase("reduce");
+  return reduction;
+}
+
+}  // namespace
+
+Team team_of(const World& world) {
+  return {world.rank(), world.size(), [&world](std::span<std::int64_t> values) { world.sum(values); }};
+}
+
+Reduction reduce(Job& job, State& state, std::optional<std::size_t> count) {
+  SharedEngine engine(job, DistinctObjects(state.table.context), {}, {});
+  return run_search(job, state, engine, count, std::nullopt);
+}
+
+Reduction reduce_after(const Change& change, Job& job, State& state) {
+  const Context& context = state.table.context;
+  const Team team = team_of(job.world);
+  DistinctObjects objects(context);
+  const Carrier carrier{change, state.conflicts, context, objects, team};
+  const Conflicts under_all = carrier.under_all();
+  const Conflicts under_start = state.is_sufficient ? carrier.under_rest_of(state.selected)
+                                                    : Conflicts{places_after(change, state.selected), {}};
+  SharedEngine engine(job, std::move(objects), under_all, under_start);
+  return run_search(job, state, engine, std::nullopt, as_subset(under_start.attributes));
+}
+
+void describe_reduction(const Reduction& reduction, const ScaledTable& table, Json& document) {
+  const Reduct& reduct = reduction.reduct;
+  const std::vector<std::string> names = table.attribute_names();
+  describe_selection(reduct.selection, names, document);
+  document["kind"] = "context";
+  document["measure"] = table.target ? "conflicts" : "entropy";
+  document["three_way"] = table.context.three_way;
+  document["candidates"] = names.size();
+  document["distinct_objects"] = reduction.distinct_objects;
+
+  std::vector<std::string> columns;
+  std::vector<bool> is_listed(table.scales.size());
+  for (const Member& member : reduct.selection.chosen) {
+    const std::size_t scale = table.attributes[member.attribute].scale;
+    if (!is_listed[scale]) columns.push_back(table.scales[scale].column);
+    is_listed[scale] = true;
+  }
+  document["selected_columns"] = columns;
+  if (!reduction.is_fresh) return;
+
+  document["core"] = Json::array();
+  for (const int attribute : reduct.core) document["core"].push_back(names[attribute]);
+  Json significance = Json::array();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    significance.push_back({{"attribute", names[i]},
+                            {"inner", reduct.inner_significance[i]},
+                            {"outer", reduct.outer_significance[i]}});
+  }
+  document["significance"] = std::move(significance);
+}
+
+std::vector<OptionSpec> cxt_options() {
+  return {{"write-context", "FILE.cxt", "write the scaled context"},
+          {"write-reduced", "FILE.cxt", "write the context with just the selected attributes"}};
+}
+
+CxtOutputs::CxtOutputs(const Job& job)
+    : whole_(job.claim_output("write-context")), reduced_(job.claim_output("write-reduced")) {
+  job.world.on_coordinator([&] {
+    std::map<std::filesystem::path, std::string> taken;
+    for (const char* option : {"output", "write-context", "write-reduced"}) {
+      if (!job.options.has(option)) continue;
+      const auto path =
+          std::filesystem::weakly_canonical(std::filesystem::absolute(job.options.text(option)));
+      if (!taken.emplace(path, option).second) {
+        throw Error(ExitCode::usage, "--{} and --{} name the same file", taken.at(path), option);
+      }
+    }
+  });
+}
+
+void CxtOutputs::write(const World& world, const State& state) {
+  world.on_coordinator([&] {
+    std::vector<int> selected = state.selected;
+    std::sort(selected.begin(), selected.end());
+    if (whole_) write_cxt(*whole_, state.table, first_places<int>(state.table.attributes.size()));
+    if (reduced_) write_cxt(*reduced_, state.table, selected);
+    if (whole_) whole_->commit();
+    if (reduced_) reduced_->commit();
+  });
+}
+
+}  // namespace roughcut::formal
