@@ -14,26 +14,12 @@
 namespace roughcut::formal {
 namespace {
 
-/// Tells the workers of `verdict_only`, which `coordinate` does not send.
-class SharedEngine : public GranuleEngine {
- public:
-  SharedEngine(Job& job, DistinctObjects objects, const Conflicts& under_all, const Conflicts& under_start)
-      : GranuleEngine(std::move(objects), reporting_team(job), under_all, under_start), world_(job.world) {}
-
-  std::vector<Score> score(const Request& request) override {
-    return GranuleEngine::score(request, world_.broadcast_value(request.verdict_only));
-  }
-
- private:
-  static Team reporting_team(Job& job) {
-    Team team = team_of(job.world);
-    team.progress = [&job](double share_done) { job.console.progress(share_done); };
-    job.console.begin("finding the granules");
-    return team;
-  }
-
-  const World& world_;
-};
+Team reporting_team(Job& job) {
+  Team team = team_of(job.world);
+  team.progress = [&job](double share_done) { job.console.progress(share_done); };
+  job.console.begin("finding the granules");
+  return team;
+}
 
 Subset as_subset(const std::vector<int>& attributes) {
   Subset subset;
@@ -42,7 +28,7 @@ Subset as_subset(const std::vector<int>& attributes) {
 }
 
 /// Searches from the start unless there is a subset to start from.
-Reduction run_search(Job& job, State& state, SharedEngine& engine, std::optional<std::size_t> count,
+Reduction run_search(Job& job, State& state, GranuleEngine& engine, std::optional<std::size_t> count,
                      const std::optional<Subset>& start) {
   const SearchSettings settings{.required = as_subset(state.required),
                                 .count = count,
@@ -75,19 +61,19 @@ Team team_of(const World& world) {
 }
 
 Reduction reduce(Job& job, State& state, std::optional<std::size_t> count) {
-  SharedEngine engine(job, DistinctObjects(state.table.context), {}, {});
+  GranuleEngine engine(DistinctObjects(state.table.context), reporting_team(job));
   return run_search(job, state, engine, count, std::nullopt);
 }
 
 Reduction reduce_after(const Change& change, Job& job, State& state) {
   const Context& context = state.table.context;
-  const Team team = team_of(job.world);
+  const Team team = reporting_team(job);
   DistinctObjects objects(context);
   const Carrier carrier{change, state.conflicts, context, objects, team};
   const Conflicts under_all = carrier.under_all();
   const Conflicts under_start = state.is_sufficient ? carrier.under_rest_of(state.selected)
                                                     : Conflicts{places_after(change, state.selected), {}};
-  SharedEngine engine(job, std::move(objects), under_all, under_start);
+  GranuleEngine engine(std::move(objects), team, under_all, under_start);
   return run_search(job, state, engine, std::nullopt, as_subset(under_start.attributes));
 }
 

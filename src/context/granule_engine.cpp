@@ -188,7 +188,7 @@ Scorer::Traits GranuleEngine::traits() const {
           .removals = true};
 }
 
-std::vector<Score> GranuleEngine::score(const Request& request, bool verdict_only) {
+std::vector<Score> GranuleEngine::score(const Request& request) {
   const std::vector<Subset>& extensions = request.extensions;
   const bool singles =
       std::all_of(extensions.begin(), extensions.end(), [](const Subset& e) { return e.size() == 1; });
@@ -205,7 +205,7 @@ std::vector<Score> GranuleEngine::score(const Request& request, bool verdict_onl
   candidates.reserve(extensions.size());
   for (const Subset& extension : extensions) candidates.push_back(extension[0].attribute);
   const std::vector<Totals> changes =
-      removals ? changes_by_removal(base, candidates, verdict_only) : changes_by_addition(base);
+      removals ? changes_by_removal(base, candidates, request.verdict_only) : changes_by_addition(base);
   scores.reserve(candidates.size());
   const Totals totals = base.size() == objects_.attributes ? least_totals_ : totals_of_counts(last_.counts);
   for (const int candidate : candidates) {

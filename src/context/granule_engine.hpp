@@ -22,8 +22,7 @@ class GranuleEngine : public Scorer {
 
   Traits traits() const override;
   /// Collective. Weights above 1 mean nothing.
-  std::vector<Score> score(const Request& request) override { return score(request, request.verdict_only); }
-  std::vector<Score> score(const Request& request, bool verdict_only);
+  std::vector<Score> score(const Request& request) override;
 
   /// Each object's conflicts under all attributes.
   std::vector<std::int64_t> conflict_counts() const;
