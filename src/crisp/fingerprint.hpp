@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <span>
 
@@ -26,7 +25,7 @@ struct Fingerprint {
   }
   std::uint64_t hash() const { return mix_bits(low); }
 
-  auto operator<=>(const Fingerprint&) const = default;
+  bool operator==(const Fingerprint&) const = default;
 };
 
 /// Adds attributes to each row's fingerprint, or takes them out if `sign` is -1.

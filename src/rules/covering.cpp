@@ -70,13 +70,13 @@ std::vector<Rule> needed_rules(Cover cover, const Goal& goal, const Granules& gr
       if (granules.entries.classes[row] == goal.decision) rule.support += granules.counts[row];
     });
   }
-  std::sort(rules.begin(), rules.end(), is_stronger);
+  std::sort(rules.rbegin(), rules.rend(), is_stronger);
   std::vector<Rule> needed;
-  for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
-    if (index.any_match(rule->conditions, goal.wanted, [&](std::size_t row) { return coverers[row] == 1; })) {
-      needed.push_back(std::move(*rule));
+  for (Rule& rule : rules) {
+    if (index.any_match(rule.conditions, goal.wanted, [&](std::size_t row) { return coverers[row] == 1; })) {
+      needed.push_back(std::move(rule));
     } else {
-      index.for_each_match(rule->conditions, goal.wanted, [&](Row row) { --coverers[row]; });
+      index.for_each_match(rule.conditions, goal.wanted, [&](Row row) { --coverers[row]; });
     }
   }
   return needed;

@@ -13,7 +13,7 @@ struct Condition {
   int attribute = 0;
   Code value = 0;
 
-  auto operator<=>(const Condition&) const = default;
+  auto operator<=>(const Condition&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Rule {
