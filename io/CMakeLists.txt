@@ -14,5 +14,3 @@ target_include_directories(roughcut_io PUBLIC . PRIVATE ${UTF8PROC_INCLUDE_DIR} 
 target_link_libraries(roughcut_io PUBLIC roughcut_core HDF5::HDF5 nlohmann_json::nlohmann_json
                       PRIVATE Boost::iostreams Boost::program_options FastFloat::fast_float ICU::uc ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY})
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
-# GCC 12 sees an overlap that is not there in Boost's gzip writer.
-set_source_files_properties(write/text_writer.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -1,3 +1,8 @@
+// GCC 12 sees an overlap that is not there in Boost's gzip writer.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wrestrict"
+#endif
+
 #include "write/text_writer.hpp"
 
 #include <boost/iostreams/concepts.hpp>

@@ -75,7 +75,7 @@ std::int64_t largest_share(const World& world, const DealtTable& table) {
   for (const Column& column : table.columns) {
     bytes += static_cast<std::int64_t>(column.values.size() * sizeof(double));
     for (const std::string& level : column.levels)
-      bytes += static_cast<std::int64_t>(sizeof level + level.size());
+      bytes += static_cast<std::int64_t>(sizeof(std::string) + level.size());
   }
   world.max({&bytes, 1});
   return bytes;
