@@ -8,6 +8,7 @@
 
 #include "error.hpp"
 #include "options/column_names.hpp"
+#include "sparse_problem.hpp"
 #include "table/ranking.hpp"
 #include "text/words.hpp"
 
@@ -19,12 +20,13 @@ constexpr int heaviest_weight = 1 << 20;
 /// The cleaning steps, over a table whose columns each have a role.
 class Cleaner {
  public:
-  Cleaner(const World& world, DealtTable& table)
-      : world_(world), table_(table), candidate_(table.columns.size(), true) {
+  Cleaner(const World& world, DealtTable& table, SparseColumns& sparse)
+      : world_(world), table_(table), sparse_(sparse), candidate_(table.columns.size(), true) {
     problem.source_names = table.names();
     problem.source_rows.resize(table.rows);
     std::iota(problem.source_rows.begin(), problem.source_rows.end(), 0U);
     reasons_.resize(table.columns.size());
+    sparse.resize(table.columns.size());
   }
 
   Problem problem;
@@ -40,7 +42,7 @@ class Cleaner {
 
   /// Gives every rank a column that is no candidate.
   Column take(std::size_t place, std::string reason) {
-    Column column = table_.columns[place];
+    Column column = dense_copy(table_.columns[place], sparse_[place]);
     world_.broadcast(column, table_.owners[place]);
     drop(place, std::move(reason));
     return column;
@@ -77,7 +79,7 @@ class Cleaner {
       if (!unwanted(row)) rows.push_back(row);
     }
     if (rows.size() == table_.rows) return 0;
-    for (const std::size_t place : own_candidates()) keep_rows(table_.columns[place], rows);
+    for (const std::size_t place : own_candidates()) keep_rows(table_.columns[place], sparse_[place], rows);
     for (std::size_t i = 0; i < rows.size(); ++i) problem.source_rows[i] = problem.source_rows[rows[i]];
     problem.source_rows.resize(rows.size());
     return std::exchange(table_.rows, rows.size()) - rows.size();
@@ -87,8 +89,9 @@ class Cleaner {
     if (most >= 1) return 0;
     std::vector<std::int64_t> gaps(table_.rows);
     for (const std::size_t place : own_candidates()) {
-      for (std::size_t row = 0; row < gaps.size(); ++row)
-        gaps[row] += is_missing(table_.columns[place].values[row]);
+      if (count_missing(table_.columns[place], sparse_[place]) == 0) continue;
+      const Column column = dense_copy(table_.columns[place], sparse_[place]);
+      for (std::size_t row = 0; row < gaps.size(); ++row) gaps[row] += is_missing(column.values[row]);
     }
     world_.sum(gaps);
     const auto columns = static_cast<double>(std::count(candidate_.begin(), candidate_.end(), true));
@@ -99,7 +102,8 @@ class Cleaner {
     std::int64_t gaps = 0;
     for (const std::size_t place : own_candidates()) {
       const Column& column = table_.columns[place];
-      if (column.type == ColumnType::numeric) gaps += static_cast<std::int64_t>(count_missing(column.values));
+      if (column.type == ColumnType::numeric)
+        gaps += static_cast<std::int64_t>(count_missing(column, sparse_[place]));
     }
     world_.sum({&gaps, 1});
     return gaps;
@@ -129,6 +133,7 @@ class Cleaner {
 
   const World& world_;
   DealtTable& table_;
+  SparseColumns& sparse_;
   std::vector<bool> candidate_;
   std::vector<std::string> reasons_;
 };
@@ -136,10 +141,15 @@ class Cleaner {
 }  // namespace
 
 Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted) {
+  SparseColumns none;
+  return prepare(job, std::move(loaded), wanted, none);
+}
+
+Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse) {
   const Options& options = job.options;
   DealtTable& table = loaded.table;
   const ColumnNames names(table.names());
-  Cleaner cleaner(job.world, table);
+  Cleaner cleaner(job.world, table, sparse);
   Problem& problem = cleaner.problem;
   problem.missing = options.choice<MissingRule>("missing");
   const double max_missing = options.number("max-missing", 0, 1);
@@ -166,7 +176,8 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   }
   // Before any row goes, since a counter counts the rows of the file.
   const std::vector<std::string> counters = cleaner.verdicts([&](std::size_t place) {
-    return is_row_counter(table.columns[place]) ? "identifier: a row counter" : "";
+    return !sparse[place].is_sparse() && is_row_counter(table.columns[place]) ? "identifier: a row counter"
+                                                                              : "";
   });
 
   if (target) {
@@ -175,8 +186,8 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
     if (table.rows == 0) throw Error(ExitCode::bad_data, "the target '{}' has no values", target->name);
   }
   cleaner.drop_all(cleaner.verdicts([&](std::size_t place) -> std::string {
-    const double share =
-        static_cast<double>(count_missing(table.columns[place].values)) / static_cast<double>(table.rows);
+    const double share = static_cast<double>(count_missing(table.columns[place], sparse[place])) /
+                         static_cast<double>(table.rows);
     return share > max_missing && !is_wanted[place]
                ? fmt::format("missing in over {:g}% of rows", 100 * max_missing)
                : "";
@@ -188,7 +199,8 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   }
   cleaner.drop_all(cleaner.verdicts([&](std::size_t place) -> std::string {
     if (is_kept[place]) return "";
-    return counters[place].empty() ? why_useless(table.columns[place], problem.missing) : counters[place];
+    return counters[place].empty() ? why_useless(table.columns[place], sparse[place], problem.missing)
+                                   : counters[place];
   }));
   if (problem.missing == MissingRule::mean) problem.filled_cells = cleaner.count_numeric_gaps();
   cleaner.move_candidates_out();

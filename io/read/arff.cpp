@@ -101,10 +101,7 @@ double take_value(Tokens& tokens, const Layout& layout, std::size_t column, Bloc
 std::vector<double> implied_row(const Layout& layout, std::uint64_t line, Block& block) {
   std::vector<double> row;
   for (const ColumnLayout& column : layout.columns) {
-    const std::string_view text = column.declared == Declared::numbers ? std::string_view("0")
-                                  : column.allowed.empty()             ? std::string_view()
-                                                                       : column.allowed[0];
-    row.push_back(block.cell_of(text, layout, row.size(), line));
+    row.push_back(block.cell_of(implied_text(column), layout, row.size(), line));
   }
   return row;
 }
@@ -120,7 +117,7 @@ void take_sparse_cells(Tokens& tokens, const Layout& layout, double* row, Block&
       throw LineFault(tokens.line, "'{}' is no index: they rise, from 0 to at most {}", excerpt(word),
                       layout.columns.size() - 1);
     }
-    row[index] = take_value(tokens, layout, index, block);
+    block.set(row, index, take_value(tokens, layout, index, block));
     next = index + 1;
   }
 }
@@ -175,7 +172,7 @@ void parse_arff(std::string_view text, const Layout& layout, Block& block) {
     Tokens tokens(line, cursor.line());
     double* const row = block.add_row(columns, tokens.line);
     if (tokens.accept('{')) {
-      if (implied.empty()) implied = implied_row(layout, tokens.line, block);
+      if (implied.empty() && !block.lists_cells) implied = implied_row(layout, tokens.line, block);
       std::copy(implied.begin(), implied.end(), row);
       take_sparse_cells(tokens, layout, row, block);
       tokens.accept(',');
@@ -185,7 +182,7 @@ void parse_arff(std::string_view text, const Layout& layout, Block& block) {
           throw LineFault(tokens.line, "the row has {} where the table has {}", counted(column, "cell"),
                           columns);
         }
-        row[column] = take_value(tokens, layout, column, block);
+        block.set(row, column, take_value(tokens, layout, column, block));
         tokens.accept(',');
       }
     }

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_block_cells = std::size_t{1} << 27;
 
 struct ShareHeader {
-  std::uint64_t rows, lines, last_row_line, cells, words, letters, fault_line, fault_size;
+  std::uint64_t rows, lines, last_row_line, cells, words, letters, fault_line, fault_size, listed;
 };
 
 template <class Values>
@@ -33,7 +33,21 @@ void take(std::span<const char>& parcel, std::size_t count, Values& values) {
 
 }  // namespace
 
+std::string_view implied_text(const ColumnLayout& column) {
+  if (column.declared == Declared::numbers) return "0";
+  return column.allowed.empty() ? std::string_view() : column.allowed[0];
+}
+
+void Block::set(double* row, std::size_t column, double cell) {
+  if (lists_cells) {
+    listed.push_back({static_cast<std::uint32_t>(rows - 1), static_cast<std::uint32_t>(column), cell});
+  } else {
+    row[column] = cell;
+  }
+}
+
 double* Block::add_row(std::size_t columns, std::uint64_t line) {
+  if (lists_cells) columns = 0;
   last_row_line = line;
   if (cells.size() < ++rows * columns) {
     if (rows * columns > most_block_cells) throw LineFault(line, "these few bytes claim too large a table");
@@ -60,6 +74,7 @@ double Block::cell_of(std::string_view text, const Layout& layout, std::size_t c
 void parse_block(std::string_view text, const Layout& layout, Block& block) {
   block.rows = 0;
   block.lines = 0;
+  block.listed.clear();
   block.dictionary.clear();
   block.fault.reset();
   try {
@@ -83,6 +98,13 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
     words.push_back({letters.size(), word.line, word.size, static_cast<std::uint32_t>(word.column / owners)});
     letters += block.dictionary.text(code);
   }
+  std::vector<ListedCell> listed;
+  for (const ListedCell& cell : block.listed) {
+    if (cell.column % owners != owner) continue;
+    listed.push_back({cell.row, static_cast<std::uint32_t>(cell.column / owners),
+                      is_word(cell.value) ? word_cell(codes[word_code(cell.value)]) : cell.value});
+  }
+  if (block.lists_cells) columns = 0;
   const std::size_t cells = block.rows * ((columns + owners - 1 - owner) / owners);
   const std::string_view fault = block.fault ? block.fault->what() : "";
   const ShareHeader header{block.rows,
@@ -92,7 +114,8 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
                            words.size(),
                            letters.size(),
                            block.fault ? block.fault->line() : 0,
-                           fault.size()};
+                           fault.size(),
+                           listed.size()};
   put(std::span(&header, 1), parcel);
   parcel.resize(parcel.size() + cells * sizeof(double));
   char* next = parcel.data() + parcel.size() - cells * sizeof(double);
@@ -103,6 +126,7 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
       std::memcpy(next, &cell, sizeof cell);
     }
   }
+  put(listed, parcel);
   put(words, parcel);
   put(letters, parcel);
   put(fault, parcel);
@@ -116,6 +140,7 @@ void unpack_share(std::span<const char>& parcel, Block& block) {
   block.lines = header.lines;
   block.last_row_line = header.last_row_line;
   take(parcel, header.cells, block.cells);
+  take(parcel, header.listed, block.listed);
   take(parcel, header.words, block.dictionary.words);
   take(parcel, header.letters, block.dictionary.letters);
   std::string fault;

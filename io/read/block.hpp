@@ -13,6 +13,15 @@
 
 namespace roughcut {
 
+struct ListedCell {
+  std::uint32_t row;
+  std::uint32_t column;
+  double value;
+};
+
+/// What a sparse row means by leaving out this column.
+std::string_view implied_text(const ColumnLayout& column);
+
 /// The rows of one chunk of a file. Lines count from the chunk's start.
 struct Block {
   std::size_t rows = 0;
@@ -20,12 +29,17 @@ struct Block {
   std::uint64_t last_row_line = 0;
   /// Row after row: numbers, gaps and word cells. May be longer than the rows need.
   std::vector<double> cells;
+  /// If set, a sparse format's parser leaves `cells` alone, and lists just the cells that are written.
+  bool lists_cells = false;
+  std::vector<ListedCell> listed;
   Dictionary dictionary;
   /// What stopped the parser.
   std::optional<LineFault> fault;
 
   /// Makes room for a row, whose cells the caller must all set.
   double* add_row(std::size_t columns, std::uint64_t line);
+  /// Sets a cell of the row that `add_row` has just returned.
+  void set(double* row, std::size_t column, double cell);
   /// The cell for a text in a column of the layout.
   double cell_of(std::string_view text, const Layout& layout, std::size_t column, std::uint64_t line);
 };

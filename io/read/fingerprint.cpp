@@ -23,23 +23,53 @@ std::uint64_t with_text(std::uint64_t hash, const std::string& text) {
   return mix_bits(hash + text.size());
 }
 
+/// Sums of products of keyed halves, as in UMAC's NH, which the compiler turns into vector code.
+struct RunSums {
+  std::uint64_t products = 0;
+  std::uint64_t sum = 0;
+
+  /// `times` is 1, or -1 to take a cell out.
+  void add(double cell, std::size_t place, std::uint64_t times = 1) {
+    const auto bits = std::bit_cast<std::uint64_t>(cell + 0.0);
+    const std::uint64_t keyed = bits ^ keys[place];
+    products += times * (keyed & 0xffffffffU) * (keyed >> 32);
+    sum += times * bits;
+  }
+  std::uint64_t mixed_into(std::uint64_t hash) const { return mix_bits(mix_bits(hash + products) + sum); }
+};
+
+std::uint64_t with_cells(std::uint64_t hash, std::span<const double> values) {
+  for (std::size_t first = 0; first < values.size(); first += run_cells) {
+    const std::size_t count = std::min(run_cells, values.size() - first);
+    RunSums sums;
+    for (std::size_t i = 0; i < count; ++i) sums.add(values[first + i], i);
+    hash = sums.mixed_into(hash);
+  }
+  return hash;
+}
+
+/// The same hash, from runs of usual cells in which the listed ones are replaced.
+std::uint64_t with_cells(std::uint64_t hash, std::span<const double> values, const SparseRows& sparse) {
+  const double usual = values[sparse.usual];
+  RunSums full_run;
+  for (std::size_t i = 0; i < run_cells; ++i) full_run.add(usual, i);
+  for (std::size_t first = 0, next = 0; first < sparse.total; first += run_cells) {
+    RunSums sums = full_run;
+    for (std::size_t i = sparse.total - first; i < run_cells; ++i) sums.add(usual, i, -1);
+    for (; next < values.size() && sparse.listed[next] < first + run_cells; ++next) {
+      sums.add(usual, sparse.listed[next] - first, -1);
+      sums.add(values[next], sparse.listed[next] - first);
+    }
+    hash = sums.mixed_into(hash);
+  }
+  return hash;
+}
+
 }  // namespace
 
-std::uint64_t fingerprint_of(const Column& column) {
+std::uint64_t fingerprint_of(const Column& column, const SparseRows& sparse) {
   auto hash = static_cast<std::uint64_t>(column.type);
-  for (std::size_t first = 0; first < column.values.size(); first += run_cells) {
-    const std::size_t count = std::min(run_cells, column.values.size() - first);
-    // Sums of products of keyed halves, as in UMAC's NH, which the compiler turns into vector code.
-    std::uint64_t products = 0;
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto bits = std::bit_cast<std::uint64_t>(column.values[first + i] + 0.0);
-      const std::uint64_t keyed = bits ^ keys[i];
-      products += (keyed & 0xffffffffU) * (keyed >> 32);
-      sum += bits;
-    }
-    hash = mix_bits(mix_bits(hash + products) + sum);
-  }
+  hash = sparse.is_sparse() ? with_cells(hash, column.values, sparse) : with_cells(hash, column.values);
   hash = with_text(hash, column.name);
   for (const std::string& level : column.levels) hash = with_text(hash, level);
   return hash;

@@ -102,12 +102,12 @@ void parse_libsvm(std::string_view text, const Layout& layout, Block& block) {
     if (label.empty()) continue;
     if (label.find(':') != std::string_view::npos) throw LineFault(line, "the row has no label");
     double* const row = block.add_row(features + 1, line);
-    std::fill_n(row, features, 0.0);
-    row[features] = block.cell_of(label, layout, features, line);
+    if (!block.lists_cells) std::fill_n(row, features, 0.0);
+    block.set(row, features, block.cell_of(label, layout, features, line));
     for_each_pair(scanner, line, [&](std::size_t index, std::string_view value) {
       const std::size_t column = index - layout.first_index;
       if (column >= features) throw LineFault(line, "the file changed during the run");
-      row[column] = block.cell_of(value, layout, column, line);
+      block.set(row, column, block.cell_of(value, layout, column, line));
     });
   }
   block.lines = cursor.lines;

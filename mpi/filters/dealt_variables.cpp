@@ -55,9 +55,11 @@ struct Tally {
 
 /// Categories, and most tables that are discrete already, hold small whole numbers that serve as codes with
 /// no sorting or searching. Gaps get code 0.
-std::optional<Tally> tally_uncut(const Column& column, DiscretizeSettings settings) {
+std::optional<Tally> tally_uncut(const Column& column, const SparseRows& sparse,
+                                 DiscretizeSettings settings) {
   constexpr int shift = 2;
-  const auto bound = static_cast<double>(std::max(column.values.size(), column.levels.size()) + 256);
+  const auto bound =
+      static_cast<double>(std::max({column.values.size(), sparse.total, column.levels.size()}) + 256);
   std::vector<Code> codes(column.values.size());
   Code highest = 0;
   for (std::size_t i = 0; i < codes.size(); ++i) {
@@ -81,6 +83,21 @@ std::optional<Tally> tally_uncut(const Column& column, DiscretizeSettings settin
   settings.method = Discretizer::width;
   if (learn_coding(distinct, {}, settings).kind == Coding::Kind::intervals) return std::nullopt;
   return tally;
+}
+
+/// `codes` are those of a column's values.
+Variable variable_of(std::span<const Code> codes, Code levels, const SparseRows& sparse) {
+  if (!sparse.is_sparse()) return Variable({codes, levels});
+  if (const Code usual = codes[sparse.usual]; usual != 0) {
+    std::vector<Code> all(sparse.total, usual);
+    for (std::size_t i = 0; i < codes.size(); ++i) all[sparse.listed[i]] = codes[i];
+    return Variable({all, levels});
+  }
+  std::vector<CodedCell> cells;
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    if (codes[i] != 0) cells.push_back({sparse.listed[i], codes[i]});
+  }
+  return {std::move(cells), levels, sparse.total};
 }
 
 Code presence_of_level(const Column& column, const std::string& level) {
@@ -127,18 +144,21 @@ std::vector<Variable> deal_variables(const RankPeers& peers, const DealtTable& t
   return variables;
 }
 
-Variable code_by_value(const Column& column, std::span<const std::int32_t> classes,
+Variable code_by_value(const Column& column, const SparseRows& sparse, std::span<const std::int32_t> classes,
                        const DiscretizeSettings& settings, Coding& coding) {
-  std::optional<Tally> tally = tally_uncut(column, settings);
+  std::optional<Tally> tally = tally_uncut(column, sparse, settings);
   if (!tally) {
-    coding = learn_coding(column, classes, settings);
+    // Cuts and means depend on how many rows are usual, so for those one column at a time is spread out.
+    coding = sparse.is_sparse() ? learn_coding(dense_copy(column, sparse), classes, settings)
+                                : learn_coding(column, classes, settings);
     tally.emplace(encode(coding, column), coding.unseen() + 1);
   }
+  if (sparse.is_sparse()) tally->counts[tally->codes[sparse.usual]] += sparse.unlisted();
   const Code levels = put_usual_first(tally->codes, tally->counts);
-  return Variable({tally->codes, levels});
+  return variable_of(tally->codes, levels, sparse);
 }
 
-Variable code_by_presence(const Column& column) {
+Variable code_by_presence(const Column& column, const SparseRows& sparse) {
   std::vector<Code> of_level;
   of_level.reserve(column.levels.size());
   for (const std::string& level : column.levels) of_level.push_back(presence_of_level(column, level));
@@ -147,7 +167,7 @@ Variable code_by_presence(const Column& column) {
     if (is_missing(cell)) return 0;
     return column.type == ColumnType::numeric ? Code{cell != 0} : of_level[static_cast<std::size_t>(cell)];
   });
-  return Variable({codes, 2});
+  return variable_of(codes, 2, sparse);
 }
 
 }  // namespace roughcut

@@ -4,6 +4,7 @@
 
 #include "filters/rank_peers.hpp"
 #include "filters/variable.hpp"
+#include "table/sparse.hpp"
 
 namespace roughcut {
 
@@ -13,10 +14,10 @@ std::vector<Variable> deal_variables(const RankPeers& peers, const DealtTable& t
                                      const std::function<Variable(std::size_t)>& code);
 
 /// A whole column, discretised. Sets its coding if it is cut.
-Variable code_by_value(const Column& column, std::span<const std::int32_t> classes,
+Variable code_by_value(const Column& column, const SparseRows& sparse, std::span<const std::int32_t> classes,
                        const DiscretizeSettings& settings, Coding& coding);
 
 /// A whole column as a term, which a gap, 0, false or no lacks. Throws an Error for other categories.
-Variable code_by_presence(const Column& column);
+Variable code_by_presence(const Column& column, const SparseRows& sparse);
 
 }  // namespace roughcut

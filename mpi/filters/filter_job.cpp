@@ -96,7 +96,7 @@ FilterJob::FilterJob(Job& job, FilterInput input) : job_(job) {
 
 void FilterJob::load() {
   const Options& options = job_.options;
-  LoadedTable loaded = load_table(job_, options.arguments());
+  LoadedTable loaded = load_table(job_, options.arguments(), &sparse_);
   job_.end_phase("read");
   const ColumnNames columns(loaded.table.names());
   text_columns = columns.find_all(options.all("text"), "--text");
@@ -115,7 +115,7 @@ void FilterJob::load() {
     texts.push_back({static_cast<int>(place)});
   }
   wanted.insert(wanted.end(), text_columns.begin(), text_columns.end());
-  problem_ = prepare(job_, std::move(loaded), wanted);
+  problem_ = prepare(job_, std::move(loaded), wanted, sparse_);
   as_attributes(problem_, named, "--require");
   as_attributes(problem_, texts, "--text");
 }
@@ -131,16 +131,19 @@ std::vector<Variable> FilterJob::make_attributes(FilterInput input, const Discre
     if (has(text_columns, source_of[place])) return Variable();
     const Column column = std::exchange(
         table.columns[place], {.name = table.columns[place].name, .quantity = table.columns[place].quantity});
+    const SparseRows sparse = std::exchange(sparse_[source_of[place]], {});
     return input == FilterInput::terms
-               ? code_by_presence(column)
-               : code_by_value(column, problem_.target.classes, cutting, codings_[place]);
+               ? code_by_presence(column, sparse)
+               : code_by_value(column, sparse, problem_.target.classes, cutting, codings_[place]);
   });
   gather_codings(job_.world, problem_, codings_, true);
 
   std::vector<Variable> attributes;
   for (std::size_t place = 0; place < coded.size(); ++place) {
-    const Column& column = table.columns[place];
+    Column& column = table.columns[place];
     if (has(text_columns, source_of[place])) {
+      if (const SparseRows& sparse = sparse_[source_of[place]]; sparse.is_sparse())
+        column = dense_copy(column, sparse);
       const std::size_t least = least_documents(job_.options);
       Terms terms = find_terms(*peers_, column, table.owners[place], least);
       for (const std::string& word : terms.words) names.push_back(column.name + '=' + word);

@@ -3,6 +3,7 @@
 #include "filters/filters.hpp"
 #include "filters/rank_peers.hpp"
 #include "method.hpp"
+#include "sparse_problem.hpp"
 
 namespace roughcut {
 
@@ -44,6 +45,7 @@ class FilterJob {
 
   Job& job_;
   Problem problem_;
+  SparseColumns sparse_;
   std::vector<Coding> codings_;
   std::unique_ptr<RankPeers> peers_;
   std::unique_ptr<InformationTable> table_;

@@ -9,6 +9,7 @@
 #include "read/fingerprint.hpp"
 #include "read/in_parallel.hpp"
 #include "read/scanner.hpp"
+#include "sparse_problem.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -74,8 +75,9 @@ std::vector<std::string> names_of(const TableFiles& files, const std::optional<T
 }
 
 void force_types(const Options& options, const ColumnNames& names, std::vector<ColumnRequest>& requests) {
-  for (const auto& [option, type] :
-       {std::pair{"numeric", ColumnType::numeric}, {"categorical", ColumnType::categorical}}) {
+  for (const auto& [option, type] : {std::pair{"numeric", ColumnType::numeric},
+                                     {"categorical", ColumnType::categorical},
+                                     {"text", ColumnType::categorical}}) {
     std::vector<std::string> words = names.items(options.all(option));
     // A default comes from an earlier run, whose table may have had other columns.
     if (!options.given(option))
@@ -83,7 +85,7 @@ void force_types(const Options& options, const ColumnNames& names, std::vector<C
     for (const std::string& word : words) {
       ColumnRequest& request = requests[names.find(word, fmt::format("--{}", option))];
       if (request.forced.value_or(type) != type) {
-        throw Error(ExitCode::usage, "'{}' cannot be both --numeric and --categorical", request.name);
+        throw Error(ExitCode::usage, "'{}' cannot be both --numeric and --{}", request.name, option);
       }
       request.forced = type;
     }
@@ -130,11 +132,13 @@ DealtTable chosen_columns(DealtTable table, const std::vector<std::string>& name
 }
 
 /// Collective.
-std::string fingerprint_of(const World& world, const DealtTable& table) {
+std::string fingerprint_of(const World& world, const DealtTable& table, const SparseColumns* sparse) {
+  const SparseRows dense;
   std::vector<std::int64_t> hashes(table.columns.size());
   in_parallel(hashes.size(), table.rows * hashes.size() > cells_worth_threads, [&](std::size_t place) {
     if (table.owners[place] == world.rank())
-      hashes[place] = static_cast<std::int64_t>(fingerprint_of(table.columns[place]));
+      hashes[place] = static_cast<std::int64_t>(
+          fingerprint_of(table.columns[place], sparse != nullptr ? (*sparse)[place] : dense));
   });
   world.sum(hashes);
   std::uint64_t hash = 0;
@@ -142,14 +146,14 @@ std::string fingerprint_of(const World& world, const DealtTable& table) {
   return fmt::format("{:016x}", hash);
 }
 
-}  // namespace
-
-LoadedTable load_columns(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice) {
+/// Collective.
+LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice,
+                 SparseColumns* sparse) {
   const World& world = job.world;
   if (paths.empty())
     throw Error(ExitCode::usage, "name the file that holds the table, or - for standard input");
   const MemoryBudget budget = budget_for(job);
-  TableFiles files(world, paths, read_settings(job.options), budget);
+  TableFiles files(world, paths, read_settings(job.options), budget, sparse);
   std::optional<TableFiles> labels;
   if (job.options.has("labels"))
     labels.emplace(world, label_paths(job.options), settings_for_labels(files.settings()), budget);
@@ -183,12 +187,23 @@ LoadedTable load_columns(Job& job, const std::vector<std::string>& paths, const 
   if (files.layout().last_is_optional && !choice.places) drop_last_column_if_empty(world, loaded.table);
   if (labels) add_labels(world, *labels, requests.back(), loaded);
   if (choice.places) loaded.table = chosen_columns(std::move(loaded.table), chosen);
-  loaded.fingerprint = fingerprint_of(world, loaded.table);
+  if (sparse != nullptr) sparse->resize(loaded.table.columns.size());
+  loaded.fingerprint = fingerprint_of(world, loaded.table, sparse);
   return loaded;
 }
 
+}  // namespace
+
+LoadedTable load_columns(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice) {
+  return load(job, paths, choice, nullptr);
+}
+
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths) {
-  return load_columns(job, paths, {});
+  return load_table(job, paths, nullptr);
+}
+
+LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse) {
+  return load(job, paths, {}, sparse);
 }
 
 }  // namespace roughcut

@@ -8,6 +8,7 @@
 #include "read/hdf5_table.hpp"
 #include "read/input.hpp"
 #include "read/layout.hpp"
+#include "table/sparse.hpp"
 #include "world.hpp"
 
 namespace roughcut {
@@ -25,6 +26,9 @@ struct Part {
   /// No fewer than its rows, and its bytes of text, once a survey has counted them.
   std::optional<std::uint64_t> rows_at_most;
   std::uint64_t text_bytes = 0;
+
+  /// If set, its columns stay sparse, and their rows are listed here.
+  SparseColumns* sparse = nullptr;
 
   /// Known once it is read.
   std::size_t rows = 0;

@@ -14,6 +14,7 @@ constexpr std::size_t least_chunk_bytes = std::size_t{1} << 18;
 /// Small enough for a core's cache, but with a few dozen rows of a wide table.
 std::size_t chunk_bytes_for(const Part& part) {
   const std::size_t columns = part.layout.columns.size();
+  if (part.sparse != nullptr) return least_chunk_bytes;
   if (!part.layout.is_sparse)
     return std::clamp<std::size_t>(256 * columns, least_chunk_bytes, std::size_t{4} << 20);
   const std::size_t rows = std::max<std::size_t>((std::size_t{1} << 20) / columns, 4);
@@ -46,17 +47,20 @@ class Dealer {
   void require_room(std::uint64_t rows) const {
     std::uint64_t text_bytes = 0;
     for (const RawColumn* column : own_) {
-      if (column != nullptr) text_bytes += column->dictionary.bytes();
+      if (column == nullptr) continue;
+      text_bytes += column->dictionary.bytes();
+      if (part_.sparse != nullptr)
+        text_bytes += column->cells.size() * (sizeof(double) + sizeof(std::uint32_t));
     }
-    world_.together(
-        [&] { budget_.require(part_.name, rows_before_ + rows, part_.layout.columns.size(), text_bytes); });
+    const std::size_t dense_columns = part_.sparse != nullptr ? 1 : part_.layout.columns.size();
+    world_.together([&] { budget_.require(part_.name, rows_before_ + rows, dense_columns, text_bytes); });
   }
 
   /// Collective.
   void reserve(std::uint64_t rows) const {
     require_room(rows);
     for (RawColumn* column : own_) {
-      if (column != nullptr) column->reserve(rows_before_ + rows);
+      if (column != nullptr && part_.sparse == nullptr) column->reserve(rows_before_ + rows);
     }
   }
 
@@ -69,14 +73,31 @@ class Dealer {
       if (block.fault) throw block.fault->in(part_.name, line_);
       if (block.rows > 0) part_.last_row_line = line_ + block.last_row_line;
       first_lines.push_back(line_base_ + line_);
+      append_listed(block, first_lines.back());
       line_ += block.lines;
       part_.rows += block.rows;
     }
     require_room(part_.rows);
-    append_blocks(blocks, first_lines, own_);
+    if (part_.sparse == nullptr) append_blocks(blocks, first_lines, own_);
   }
 
  private:
+  void append_listed(const Block& block, std::uint64_t first_line) {
+    for (const ListedCell& cell : block.listed) {
+      RawColumn* const column = own_[cell.column];
+      if (column == nullptr) continue;
+      double value = cell.value;
+      if (is_word(value)) {
+        const std::uint32_t code = word_code(value);
+        const std::uint64_t line = first_line + block.dictionary.words[code].line;
+        value = word_cell(column->dictionary.add(block.dictionary.text(code), line));
+      }
+      column->cells.push_back(value);
+      SparseRows& sparse = (*part_.sparse)[cell.column * world_.size() + world_.rank()];
+      sparse.listed.push_back(rows_before_ + part_.rows + cell.row);
+    }
+  }
+
   /// Every rank's blocks, cut down to this rank's columns, in the file's order.
   void trade_shares(const std::vector<Block>& parsed) {
     in_parallel(parcels_.size(), parsed.back().rows > 0, [&](std::size_t owner) {
@@ -116,6 +137,7 @@ void read_text(const World& world, Part& part, const MemoryBudget& budget, Deale
   if (chunks.lines()) part.rows_at_most = bound_on_rows(part.layout, *chunks.lines(), part.stored_bytes);
   if (part.rows_at_most) dealer.reserve(*part.rows_at_most);
   std::vector<Block> parsed(chunks.per_rank());
+  for (Block& block : parsed) block.lists_cells = part.sparse != nullptr;
   while (chunks.next_round()) {
     world.together([&] {
       in_parallel(parsed.size(), chunks.has_several(),
@@ -184,7 +206,8 @@ IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budge
     });
     const auto columns = layout.format == Format::libsvm ? total.indices.last - total.indices.first + 2
                                                          : std::ssize(layout.columns);
-    budget.require(part.name, bound_on_rows(layout, total.lines, total.bytes), columns);
+    budget.require(part.name, bound_on_rows(layout, total.lines, total.bytes),
+                   part.sparse != nullptr ? 1 : columns);
   }
   part.rows_at_most = bound_on_rows(layout, total.lines, total.bytes);
   part.text_bytes = total.bytes;

@@ -19,16 +19,29 @@ constexpr int line_bits = 44;
 }  // namespace
 
 TableFiles::TableFiles(const World& world, const std::vector<std::string>& paths, ReadSettings settings,
-                       MemoryBudget budget)
+                       MemoryBudget budget, SparseColumns* sparse)
     : world_(world), settings_(std::move(settings)), budget_(budget) {
   for (const std::string& path : paths) {
     parts_.push_back(open_part(world, path, settings_, budget.bytes));
     if (parts_.back().layout.columns.empty()) refuse_empty(parts_.back().name);
   }
+  if (can_stay_sparse()) {
+    for (Part& part : parts_) part.sparse = sparse;
+  }
   survey_sparse_parts();
   layout_ = parts_.front().layout;
   for (const Part& part : parts_) join_layout(part);
   for (Part& part : parts_) part.layout.decimal = layout_.decimal;
+}
+
+bool TableFiles::can_stay_sparse() const {
+  const std::vector<ColumnLayout>& first = parts_.front().layout.columns;
+  return std::all_of(parts_.begin(), parts_.end(), [&](const Part& part) {
+    const std::vector<ColumnLayout>& own = part.layout.columns;
+    return part.layout.is_sparse &&
+           std::equal(own.begin(), own.end(), first.begin(), first.end(),
+                      [](const auto& a, const auto& b) { return implied_text(a) == implied_text(b); });
+  });
 }
 
 void TableFiles::survey_sparse_parts() {
@@ -77,8 +90,11 @@ std::vector<RawColumn> TableFiles::read_parts() {
   const std::vector<ColumnLayout>& columns = parts_.front().layout.columns;
   std::vector<RawColumn> own((columns.size() + world_.size() - 1 - world_.rank()) / world_.size());
   std::vector<RawColumn*> targets;
+  SparseColumns* const sparse = parts_.front().sparse;
+  if (sparse != nullptr) sparse->resize(columns.size());
   for (std::size_t place = world_.rank(); place < columns.size(); place += world_.size()) {
     targets.push_back(columns[place].storage == Storage::dropped ? nullptr : &own[targets.size()]);
+    if (sparse != nullptr && targets.back() != nullptr) (*sparse)[place] = {};
   }
   rows_ = 0;
   for (std::uint64_t index = 0; index < parts_.size(); ++index) {
@@ -86,7 +102,31 @@ std::vector<RawColumn> TableFiles::read_parts() {
     rows_ += parts_[index].rows;
   }
   if (rows_ == 0) refuse_empty(name());
+  if (sparse == nullptr) return own;
+  world_.together([&] {
+    try {
+      fill_unlisted_cells(targets, *sparse);
+    } catch (const LineFault& fault) {
+      throw fault.in(name());
+    }
+  });
   return own;
+}
+
+void TableFiles::fill_unlisted_cells(std::span<RawColumn* const> own, SparseColumns& sparse) const {
+  const Layout& layout = parts_.front().layout;
+  Block implied;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (own[i] == nullptr) continue;
+    const std::size_t place = i * world_.size() + world_.rank();
+    double usual = missing_cell;
+    if (own[i]->cells.size() < rows_) {
+      const std::string_view text = implied_text(layout.columns[place]);
+      usual = implied.cell_of(text, layout, place, layout.data_line);
+      if (is_word(usual)) usual = word_cell(own[i]->dictionary.add(text, layout.data_line));
+    }
+    fill_unlisted(own[i]->cells, sparse[place], rows_, usual);
+  }
 }
 
 bool TableFiles::cut_off_totals(const std::vector<RawColumn>& own) {

@@ -13,9 +13,10 @@ namespace roughcut {
 /// The files that are the parts of one table. Column j belongs to rank j modulo the ranks.
 class TableFiles {
  public:
-  /// Collective. Opens the files, and checks that they have the same columns.
+  /// Collective. Opens the files, and checks that they have the same columns. Given `sparse`, it keeps sparse
+  /// files so, and lists their columns' rows there.
   TableFiles(const World& world, const std::vector<std::string>& paths, ReadSettings settings,
-             MemoryBudget budget);
+             MemoryBudget budget, SparseColumns* sparse = nullptr);
 
   const ReadSettings& settings() const { return settings_; }
   /// What the files agree on.
@@ -38,9 +39,11 @@ class TableFiles {
   std::vector<std::string> notes() const;
 
  private:
+  bool can_stay_sparse() const;
   void survey_sparse_parts();
   void join_layout(const Part& part);
   std::vector<RawColumn> read_parts();
+  void fill_unlisted_cells(std::span<RawColumn* const> own, SparseColumns& sparse) const;
   bool cut_off_totals(const std::vector<RawColumn>& own);
 
   const World& world_;

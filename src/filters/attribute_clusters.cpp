@@ -13,13 +13,14 @@ constexpr double thin_table_margin = 1.2;
 
 }  // namespace
 
-Dependence::Dependence(double least, std::size_t rows, double tests)
+Dependence::Dependence(double least, std::size_t rows, double tests, double copy_entropy)
     : least_(std::max(least - filter_tolerance, filter_tolerance)),
       rows_(static_cast<double>(rows)),
+      copy_entropy_(copy_entropy),
       deviate_(std::sqrt(2 * std::log(10 * std::max(tests, 1.0)))) {}
 
 bool Dependence::beats_chance(double uncertainty, const Counted& one, const Counted& other) const {
-  if (uncertainty >= copy_uncertainty) return true;
+  if (uncertainty >= copy_uncertainty && one.entropy >= copy_entropy_) return true;
   const double g = rows_ * std::log(2.0) * uncertainty * (one.entropy + other.entropy);
   const double freedom =
       static_cast<double>(one.counts.size() - 1) * static_cast<double>(other.counts.size() - 1);

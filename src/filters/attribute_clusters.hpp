@@ -9,7 +9,8 @@ using Clusters = std::vector<std::vector<int>>;
 /// Whether two variables' SU reaches a threshold, and is more than chance would give among so many tests.
 class Dependence {
  public:
-  Dependence(double least, std::size_t rows, double tests);
+  /// Near copies pass untested if they have at least `copy_entropy`.
+  Dependence(double least, std::size_t rows, double tests, double copy_entropy = 0);
 
   bool holds(double uncertainty, const Counted& one, const Counted& other) const {
     return uncertainty >= least_ && beats_chance(uncertainty, one, other);
@@ -20,6 +21,7 @@ class Dependence {
 
   double least_;
   double rows_;
+  double copy_entropy_;
   /// The standard normal deviate that about one table in a hundred has a test beyond.
   double deviate_;
 };

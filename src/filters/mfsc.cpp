@@ -14,6 +14,9 @@ namespace {
 
 using Votes = std::vector<std::vector<Vote>>;
 
+/// Two terms that only one document has are copies by chance, which is worth no vote.
+constexpr double least_voting_copy_entropy = 0.5;
+
 /// Each space lists related attributes next to each other, so that taking every other one parts them.
 std::vector<FeatureSpace> arrange_spaces(InformationTable& table, const MfscSettings& method,
                                          const FilterSettings& settings) {
@@ -46,7 +49,8 @@ std::vector<FeatureSpace> arrange_spaces(InformationTable& table, const MfscSett
 Votes hold_vote(InformationTable& table, const std::vector<FeatureSpace>& spaces,
                 const std::vector<int>& alive, const MfscSettings& method, const FilterSettings& settings) {
   const std::size_t rows = table.peers.whole_rows;
-  const Dependence dependence(method.least_vote, rows, static_cast<double>(spaces.size()) * table.size());
+  const Dependence dependence(method.least_vote, rows, static_cast<double>(spaces.size()) * table.size(),
+                              least_voting_copy_entropy);
   // Smaller clusters would leave no vote able to beat chance.
   const auto clusters =
       std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(rows) / 2), 2, method.row_clusters);

@@ -17,7 +17,11 @@ table <- read.csv(commandArgs(TRUE)[1], colClasses = "factor", check.names = FAL
 x <- table[-ncol(table)]
 for (method in list(praznik::MRMR, praznik::JMI, praznik::CMIM)) {
   pick <- function() method(x, table[[ncol(table)]], as.integer(commandArgs(TRUE)[2]), threads = 1)
-  seconds <- min(replicate(7, { start <- Sys.time(); pick(); as.numeric(Sys.time() - start, units = "secs") }))
+  seconds <- min(replicate(7, {
+    start <- Sys.time()
+    pick()
+    as.numeric(Sys.time() - start, units = "secs")
+  }))
   picks <- pick()
   cat(seconds, "\\n", picks$selection, "\\n", sprintf("%.12f", picks$score / log(2)), "\\n")
 }

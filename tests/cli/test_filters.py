@@ -187,6 +187,65 @@ def test_term_strength_is_that_of_all_related_pairs(roughcut):
     assert answer(roughcut.json(*words, "--query-rows", 100, ranks=3)) == answer(sampled)
 
 
+def write_sparse(folder, cells, labels):
+    """The same table as CSV, LIBSVM and sparse ARFF, whose first column is nominal."""
+    names = [f"V{i + 1}" for i in range(cells.shape[1])]
+    rows = [
+        [(i, "?" if np.isnan(cell) else f"{cell:g}") for i, cell in enumerate(row) if cell] for row in cells
+    ]
+    dense = [",".join([*(f"{cell:g}" for cell in row), label]) for row, label in zip(cells, labels)]
+    libsvm = [" ".join([label, *(f"{i + 1}:{cell}" for i, cell in row)]) for row, label in zip(rows, labels)]
+    arff = [
+        "@relation r",
+        "@attribute V1 {0,1}",
+        *(f"@attribute {name} real" for name in [*names[1:], "label"]),
+    ]
+    arff.append("@data")
+    for row, label in zip(rows, labels):
+        arff.append("{" + ",".join(f"{i} {cell}" for i, cell in [*row, (len(names), label)]) + "}")
+    for name, lines in [
+        ("t.csv", [",".join([*names, "label"]), *dense]),
+        ("t.svm", libsvm),
+        ("t.arff", arff),
+    ]:
+        (folder / name).write_text("\n".join(lines) + "\n")
+
+
+@pytest.mark.parametrize("method", ["jmi", "mfsc --missing mean", "term-strength --max-row-missing 0"])
+def test_sparse_files_give_the_answer_of_a_dense_one(roughcut, method):
+    counts, topics = documents(rows=600)
+    cells = counts * np.where(
+        np.arange(40) % 3 == 2, np.random.default_rng(1).random(counts.shape).round(2), 1
+    )
+    cells[:, 0] = counts[:, 0] > 1
+    cells[:, 4] = 0
+    cells[:, 6] = np.where(np.arange(600) < 20, np.arange(600) - 20, 0)
+    cells[5:9, 7] = np.nan
+    write_sparse(
+        roughcut.folder, cells, ["?" if row % 50 == 0 else str(topic) for row, topic in enumerate(topics)]
+    )
+    words = ["--target", "label", "--categorical", "V1", "--method", *method.split()]
+    dense = roughcut.json("select", "t.csv", *words)
+    assert (
+        dense["selected"] and dense["dropped"] == {"V5": "one value"} and dense["rows_without_target"] == 12
+    )
+    for name, ranks in [("t.svm", 0), ("t.arff", 3)]:
+        result = roughcut.json(
+            "select", name, *words, "--format", name[2:].replace("svm", "libsvm"), ranks=ranks
+        )
+        assert answer(result) == answer(dense)
+        assert result["input"]["fingerprint"] == dense["input"]["fingerprint"]
+
+
+def test_a_wide_sparse_table_never_needs_the_room_of_a_dense_one(roughcut):
+    rows = [f"{row % 2} {1 + row % 2}:1 {3 + row}:2" for row in range(20_000)]
+    (roughcut.folder / "t.svm").write_text("\n".join(rows))
+    words = ["select", "t.svm", "--target", "label", "--memory", 50]
+    assert "does not fit in memory" in roughcut.error(65, *words)
+    result = roughcut.json(*words, "--method", "fcbf")
+    assert result["selected"] == ["V1"] and result["candidates"] == 20_002
+
+
 def test_text_is_split_into_words_of_any_script(roughcut):
     texts = ["我们喜欢足球", "Straße, STRASSE! It’s", "", "https://a.example/%E8%B6%B3%E7%90%83?user_id=7"]
     name = roughcut.table({"t": texts, "y": [1, 0, 0, 1]})

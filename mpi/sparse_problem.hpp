@@ -1,0 +1,16 @@
+#pragma once
+
+#include "problem.hpp"
+#include "table/sparse.hpp"
+
+/// Loading and preparing, for the engines that can read sparse columns. No others ever get one.
+namespace roughcut {
+
+/// Collective. Given `sparse`, columns of sparse ARFF and LIBSVM files stay sparse, in time and memory that
+/// follow the cells written. It gets an entry for each column.
+LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse);
+
+/// Collective. Keeps `sparse` in step with the rows that it leaves out.
+Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse);
+
+}  // namespace roughcut
