@@ -1,8 +1,10 @@
 #include "method.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <array>
+#include <set>
 
 #include "error.hpp"
 #include "options/common.hpp"
@@ -25,10 +27,26 @@ std::vector<std::pair<std::string, std::string>> parse_defaults(const std::strin
   return defaults;
 }
 
+std::vector<std::string> method_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, method] : Registered<Method>::all()) names.push_back(name);
+  return names;
+}
+
+std::vector<OptionGroup> option_groups_of(const std::vector<std::string>& methods) {
+  std::vector<OptionGroup> groups;
+  std::set<std::string> titles;
+  for (const std::string& name : methods) {
+    for (const OptionGroup& group : Registered<Method>::all().at(name).options) {
+      if (titles.insert(group.title).second) groups.push_back(group);
+    }
+  }
+  return groups;
+}
+
 OptionSpec method_option() {
-  std::string names;
-  for (const auto& [name, method] : Registered<Method>::all()) names += (names.empty() ? "" : "|") + name;
-  return {"method", names, "a named set of defaults; any option overrides its part", "loo"};
+  return {"method", fmt::to_string(fmt::join(method_names(), "|")),
+          "a named set of defaults; any option overrides its part", "loo"};
 }
 
 const Method& apply_method(Options& options) {
@@ -108,6 +126,12 @@ void describe_selection(const Selection& selection, const std::vector<std::strin
   }
   if (selection.pairs_possible > 0) {
     document["pairs"] = {{"covered", selection.pairs_covered}, {"possible", selection.pairs_possible}};
+  }
+  for (const RunnerUp& one : selection.runners_up) {
+    document["runners_up"].push_back({{"pick", names[one.pick]},
+                                      {"pick_gain", one.pick_gain},
+                                      {"runner_up", names[one.attribute]},
+                                      {"gain", one.gain}});
   }
   for (const int attribute : selection.possible_leaks) document["possible_leaks"].push_back(names[attribute]);
 }

@@ -28,6 +28,11 @@ struct Method {
 /// The pairs of a line such as "kernel=equal floor=0".
 std::vector<std::pair<std::string, std::string>> parse_defaults(const std::string& line);
 
+std::vector<std::string> method_names();
+
+/// The options of these methods, each group once.
+std::vector<OptionGroup> option_groups_of(const std::vector<std::string>& methods);
+
 /// --method, with the registered names as its choices.
 OptionSpec method_option();
 

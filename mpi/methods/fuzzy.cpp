@@ -6,6 +6,7 @@
 #include "method.hpp"
 #include "options/common.hpp"
 #include "options/fuzzy.hpp"
+#include "outlines.hpp"
 #include "search/memo.hpp"
 #include "search/race.hpp"
 #include "text/words.hpp"
@@ -35,12 +36,21 @@ StateAccess select(Job& job, Json& document) {
                           .reach_full_score = method == "quickreduct"};
   std::vector<double> thresholds = options.numbers("threshold", 0, 1e6);
   Problem problem = prepare_for_search(job, settings);
-  const Scoring scoring = make_scoring(job, problem);
+  Scoring scoring = make_scoring(job, problem);
+  const bool guarded =
+      method == "loo" && scoring.measure == Measure::loo_entropy && settings.direction != Direction::backward;
+  const OutlinedRows outlines =
+      guarded ? gather_outlines(job.world, problem.attributes, scoring.seed) : OutlinedRows();
+  if (guarded && problem.groups.empty()) {
+    const std::size_t merged = group_near_copies(job.world, outlines, scoring.groups);
+    if (merged > 0) {
+      problem.notes.push_back(
+          fmt::format("{} nearly repeat another row, and are taken as its copies.", counted(merged, "row")));
+    }
+  }
   const std::unique_ptr<Scorer> engine = make_scorer(job, scoring, problem);
   job.end_phase("prepare");
 
-  const bool guarded =
-      method == "loo" && scoring.measure == Measure::loo_entropy && settings.direction != Direction::backward;
   std::vector<Selection> selections;
   coordinate(job.world, *engine, [&](Scorer& broadcaster) {
     Memo memo(broadcaster);
@@ -56,7 +66,12 @@ StateAccess select(Job& job, Json& document) {
     }
     for (const double threshold : thresholds) {
       settings.threshold = threshold;
-      selections.push_back(guarded ? guarded_search(scorer, settings, estimates) : search(scorer, settings));
+      if (guarded) {
+        AdditiveModel additive(outlines, scoring.target, scoring.groups);
+        selections.push_back(guarded_search(scorer, settings, estimates, &additive));
+      } else {
+        selections.push_back(search(scorer, settings));
+      }
     }
   });
   job.end_phase("search");

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
+#include <utility>
 
+#include "search/additive.hpp"
 #include "search/race.hpp"
 #include "search/walk.hpp"
 
@@ -19,13 +22,40 @@ constexpr double fewest_pair_terms = 320'000;
 constexpr std::size_t smallest_sample = 64;
 constexpr std::size_t pairs_confirmed = 16;
 constexpr std::size_t pairs_at_once = 1 << 14;
+/// The share of false finds that score tests allow: among attributes taken as relevant, and among weak picks.
+constexpr double relevance_level = 0.02;
+constexpr double weak_level = 0.01;
+/// All attributes at once are only three tries, and noise makes them lose.
+constexpr double all_at_once_z = 2;
+constexpr std::size_t most_runners_up = 3;
+
+/// Keeps members of weight 0, which are no part of the relation, from an engine.
+class WeightedOnly : public Scorer {
+ public:
+  explicit WeightedOnly(Scorer& engine) : engine_(engine) {}
+
+  Traits traits() const override { return engine_.traits(); }
+  std::vector<Score> score(const Request& request) override {
+    Request weighted = request;
+    std::erase_if(weighted.base, [](const Member& member) { return member.weight == 0; });
+    return engine_.score(weighted);
+  }
+
+ private:
+  Scorer& engine_;
+};
 
 class GuardedSearch {
  public:
-  GuardedSearch(Scorer& scorer, const SearchSettings& settings, bool estimates)
-      : walk_(scorer, settings), selection_(walk_.selection), estimates_(estimates) {}
+  GuardedSearch(Scorer& scorer, const SearchSettings& settings, bool estimates, AdditiveModel* additive)
+      : walk_(scorer, settings),
+        selection_(walk_.selection),
+        estimates_(estimates),
+        additive_(additive),
+        relevant_(walk_.traits.attributes) {}
 
   Selection run() {
+    if (additive_ != nullptr) find_relevant();
     walk_.add_required();
     // Scores cannot fall below 0, so one within λ of it leaves nothing to gain.
     while (walk_.beats_threshold(selection_.value) &&
@@ -33,10 +63,12 @@ class GuardedSearch {
     }
     selection_.stop = why_stopped();
     if (walk_.settings.direction == Direction::forward_backward) prune();
+    if (additive_ != nullptr && walk_.beats_threshold(selection_.value)) add_weak_columns();
     walk_.fill_count(true, [&](const Score& score) {
       return Hurdle{walk_.settings.threshold, single_z()}.margin(score) > walk_.traits.tolerance;
     });
     find_leaks();
+    keep_useful_runners_up();
     if (estimates_) selection_.value_error = walk_.try_extensions({Subset{}}).front().value_error;
     return std::move(selection_);
   }
@@ -71,8 +103,11 @@ class GuardedSearch {
     runners.reserve(moves.size());
     for (const Subset& move : moves) {
       const bool strengthens = weight_of(move.front().attribute) > 0;
-      runners.push_back({move, strengthens ? Hurdle{threshold, 0, threshold}
-                                           : Hurdle{static_cast<double>(move.size()) * threshold, z}});
+      // z is there to keep noise out, and a relevant attribute is known to be none.
+      const bool relevant = move.size() == 1 && relevant_[move.front().attribute];
+      runners.push_back({move, strengthens
+                                   ? Hurdle{threshold, 0, threshold}
+                                   : Hurdle{static_cast<double>(move.size()) * threshold, relevant ? 0 : z}});
     }
     run_race(selection_.chosen, runners, Finish::exact, fmt::format("step {}", selection_.steps.size() + 1));
     return runners;
@@ -91,6 +126,14 @@ class GuardedSearch {
       }
     }
     if (best == nullptr) return false;
+    if (best->move.size() == 1 && weight_of(best->move.front().attribute) == 0) {
+      for (const Runner& runner : runners) {
+        // One that left the race early has just an estimate.
+        if (runner.score.gain > (runner.running ? 1 : 2) * runner.score.gain_error)
+          offer_runner_up({best->move.front().attribute, runner.move.front().attribute, runner.score.gain,
+                           best->score.gain});
+      }
+    }
     for (const Member& member : best->move) {
       const bool last = &member == &best->move.back();
       const Score score = last && !estimates_ ? best->score : walk_.try_extensions({{member}}).front();
@@ -114,6 +157,70 @@ class GuardedSearch {
       run_race(rest, alone, Finish::on_qualifying, "pruning");
       if (!walk_.beats_threshold(alone.front().score.gain))
         walk_.remove(member->attribute, walk_.scorer.value_of(rest));
+    }
+  }
+
+  /// The p-value that makes this many finds, much as by Benjamini and Hochberg. The first needs more.
+  double p_limit(double level, std::size_t finds) const {
+    return level * (static_cast<double>(finds) - 0.75) / walk_.traits.attributes;
+  }
+
+  /// By each attribute's own tie to the target.
+  void find_relevant() {
+    const std::vector<AdditiveModel::Evidence> alone = additive_->test();
+    std::vector<double> p_values;
+    p_values.reserve(alone.size());
+    for (const auto& evidence : alone) p_values.push_back(evidence.p_value);
+    std::sort(p_values.begin(), p_values.end());
+    std::size_t finds = alone.size();
+    while (finds > 0 && p_values[finds - 1] >= p_limit(relevance_level, finds)) --finds;
+    for (std::size_t a = 0; a < alone.size(); ++a)
+      relevant_[a] = alone[a].p_value < p_limit(relevance_level, finds);
+  }
+
+  void add_weak_columns() {
+    for (const Member& member : selection_.chosen) additive_->add(member.attribute);
+    while (walk_.room() > 0) {
+      walk_.settings.announce("testing for weak columns");
+      const std::vector<AdditiveModel::Evidence> all = additive_->test();
+      const double limit = p_limit(weak_level, selection_.chosen.size() + 1);
+      // A look-alike of a chosen column can win back what the model fits worse than the relation does.
+      const double misfit = additive_->entropy() - selection_.value;
+      const auto gain_of = [&](int a) {
+        return all[a].p_value < limit || (relevant_[a] && all[a].gain > misfit) ? all[a].gain : 0;
+      };
+      int best = 0;
+      for (int a = 1; a < walk_.traits.attributes; ++a) {
+        if (gain_of(a) > gain_of(best)) best = a;
+      }
+      if (!walk_.beats_threshold(gain_of(best))) return;
+      for (int a = 0; a < walk_.traits.attributes; ++a) offer_runner_up({best, a, gain_of(a), gain_of(best)});
+      additive_->add(best, all[best].curved);
+      Step& step = walk_.add({best, 0}, selection_.value);
+      step.gain = gain_of(best);
+      step.note = "weak, additive";
+      selection_.stop = why_stopped();
+    }
+  }
+
+  void offer_runner_up(const RunnerUp& one) {
+    if (one.gain >= one.pick_gain / 2) selection_.runners_up.push_back(one);
+  }
+
+  /// For each pick that stayed, the best few that were never chosen.
+  void keep_useful_runners_up() {
+    std::vector<RunnerUp> offered = std::exchange(selection_.runners_up, {});
+    std::stable_sort(offered.begin(), offered.end(),
+                     [](const RunnerUp& a, const RunnerUp& b) { return a.gain > b.gain; });
+    for (const Member& pick : selection_.chosen) {
+      std::set<int> passed;
+      for (const Member& member : selection_.chosen) passed.insert(member.attribute);
+      for (const RunnerUp& one : offered) {
+        if (one.pick == pick.attribute && passed.size() < selection_.chosen.size() + most_runners_up &&
+            passed.insert(one.attribute).second) {
+          selection_.runners_up.push_back(one);
+        }
+      }
     }
   }
 
@@ -214,7 +321,7 @@ class GuardedSearch {
     for (const int weight : {1, 2, 4}) {
       for (Member& member : moves.emplace_back(walk_.all_attributes())) member.weight = weight;
     }
-    return take_best(race_moves(moves, 3), "with all attributes at once");
+    return take_best(race_moves(moves, all_at_once_z), "with all attributes at once");
   }
 
   std::string why_stopped() const {
@@ -236,6 +343,7 @@ class GuardedSearch {
 
   void find_leaks() {
     for (const Member& member : selection_.chosen) {
+      if (member.weight == 0) continue;
       // At weight 1 the floor hides how much one column can tell.
       const Hurdle most_of_it{0.9 * selection_.empty_value};
       std::vector<Runner> runners{{{member}, most_of_it}, {{{member.attribute, 16}}, most_of_it}};
@@ -249,14 +357,18 @@ class GuardedSearch {
   Walk walk_;
   Selection& selection_;
   bool estimates_;
+  AdditiveModel* additive_;
+  std::vector<bool> relevant_;
   std::vector<double> single_gains_;
   double best_error_ = 0;
 };
 
 }  // namespace
 
-Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates) {
-  return GuardedSearch(scorer, settings, estimates).run();
+Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates,
+                         AdditiveModel* additive) {
+  WeightedOnly weighted(scorer);
+  return GuardedSearch(weighted, settings, estimates, additive).run();
 }
 
 }  // namespace roughcut

@@ -9,6 +9,8 @@
 
 namespace roughcut {
 
+class AdditiveModel;
+
 enum class Direction { forward, backward, forward_backward };
 
 struct SearchSettings {
@@ -54,6 +56,14 @@ struct Trial {
   bool kept;
 };
 
+/// An attribute that did nearly as well as `pick` when that was added.
+struct RunnerUp {
+  int pick;
+  int attribute;
+  double gain;
+  double pick_gain;
+};
+
 struct Selection {
   /// In order of choice, or of columns after backward elimination.
   Subset chosen;
@@ -68,6 +78,7 @@ struct Selection {
   std::size_t pairs_possible = 0;
   /// Attributes that alone remove over 90% of the target's entropy.
   std::vector<int> possible_leaks;
+  std::vector<RunnerUp> runners_up;
   /// Set if the scores are estimates from samples of rows.
   std::optional<double> value_error;
 };
@@ -78,7 +89,8 @@ Selection search(Scorer& scorer, const SearchSettings& settings);
 /// Forward search that takes a move only if its gain stands clear of its standard error, with weights,
 /// pairs and pruning (docs/methods.md, `loo`). For measures where lower is better. Moves are raced on
 /// samples of rows if the scorer can sample. If it `estimates`, as an Estimator does, races end once they are
-/// settled.
-Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates = false);
+/// settled. With an `additive` model of no attributes yet, it also finds weak columns, which get weight 0.
+Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates = false,
+                         AdditiveModel* additive = nullptr);
 
 }  // namespace roughcut
