@@ -63,8 +63,8 @@ std::unique_ptr<OutputFile> Job::claim_output(const std::string& option) const {
   std::unique_ptr<OutputFile> file;
   if (!options.has(option)) return file;
   std::vector<std::string> inputs = options.arguments();
-  for (const char* input : {"config", "labels", "subsets", "add-attributes", "add-rows", "from"}) {
-    if (options.has(input)) inputs.push_back(options.text(input));
+  for (const char* input : {"config", "labels", "subsets", "add-attributes", "add-rows", "from", "test"}) {
+    inputs.insert(inputs.end(), options.all(input).begin(), options.all(input).end());
   }
   world.on_coordinator(
       [&] { file = std::make_unique<OutputFile>(options.text(option), options.flag("overwrite"), inputs); });

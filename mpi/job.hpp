@@ -16,6 +16,8 @@
 
 namespace roughcut {
 
+struct LoadedTable;
+
 /// One run of a command, as every rank sees it.
 class Job {
  public:
@@ -26,6 +28,8 @@ class Job {
   Options options;
   /// Silent but on the coordinator.
   Console console;
+  /// If set, `load_table` returns this and reads no file. That is how any method is run on a training fold.
+  const LoadedTable* given_table = nullptr;
 
   /// Books the time since the last call, or since the start, to `phase`.
   void end_phase(const std::string& phase);

@@ -9,3 +9,12 @@ target_link_libraries(roughcut_core PUBLIC OpenMP::OpenMP_CXX fmt::fmt hwy::hwy 
 # Kernels keep vectors in arrays, which the scalable Arm targets forbid. SSSE3 is not worth a copy of each.
 target_compile_definitions(roughcut_core PUBLIC
                            "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# LIBLINEAR has no CMake package, and Debian keeps OpenCV's with all the other modules of OpenCV.
+find_path(LIBLINEAR_INCLUDE_DIR linear.h REQUIRED)
+find_path(OPENCV_INCLUDE_DIR opencv2/ml.hpp PATH_SUFFIXES opencv4 REQUIRED)
+target_include_directories(roughcut_core SYSTEM PRIVATE ${LIBLINEAR_INCLUDE_DIR} ${OPENCV_INCLUDE_DIR})
+foreach(name linear opencv_ml opencv_core)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  target_link_libraries(roughcut_core PRIVATE ${${name}_LIBRARY})
+endforeach()

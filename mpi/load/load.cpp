@@ -203,7 +203,9 @@ LoadedTable load_table(Job& job, const std::vector<std::string>& paths) {
 }
 
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse) {
-  return load(job, paths, {}, sparse);
+  if (job.given_table == nullptr) return load(job, paths, {}, sparse);
+  if (sparse != nullptr) sparse->resize(job.given_table->table.columns.size());
+  return *job.given_table;
 }
 
 }  // namespace roughcut

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "evaluate/models.hpp"
+
+namespace roughcut {
+
+/// A lesson's rows as dense numbers, row after row.
+struct Features {
+  std::size_t width = 0;
+  std::vector<float> cells;
+
+  std::span<const float> row(std::size_t index) const { return {cells.data() + index * width, width}; }
+};
+
+/// Standardises numbers, flags gaps and encodes categories, all by what the training rows show. Unless it
+/// `may_use_answers`, a column of many categories keeps just its commonest.
+Features make_features(const Lesson& lesson, bool may_use_answers);
+
+/// Mean and population standard deviation of the known values.
+struct Moments {
+  double mean = 0;
+  double deviation = 0;
+};
+Moments moments_of(std::span<const double> values);
+
+}  // namespace roughcut

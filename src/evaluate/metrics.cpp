@@ -1,0 +1,138 @@
+#include "evaluate/metrics.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "evaluate/features.hpp"
+#include "table/ranking.hpp"
+
+namespace roughcut {
+namespace {
+
+using Values = std::span<const double>;
+
+template <class Term>
+double mean_of(Values truth, Values said, const Term& term) {
+  double sum = 0;
+  for (std::size_t row = 0; row < truth.size(); ++row) sum += term(truth[row], said[row]);
+  return sum / static_cast<double>(truth.size());
+}
+
+double accuracy(Values truth, Values said) {
+  return mean_of(truth, said, [](double a, double b) { return a == b; });
+}
+
+double rmse(Values truth, Values said) {
+  return std::sqrt(mean_of(truth, said, [](double a, double b) { return (a - b) * (a - b); }));
+}
+
+void judge_classes(Values truth, Values said, std::size_t classes, std::size_t positive, Figures& figures) {
+  std::vector<double> actual(classes);
+  std::vector<double> claimed(classes);
+  std::vector<double> right(classes);
+  for (std::size_t row = 0; row < truth.size(); ++row) {
+    ++actual[static_cast<std::size_t>(truth[row])];
+    ++claimed[static_cast<std::size_t>(said[row])];
+    right[static_cast<std::size_t>(truth[row])] += truth[row] == said[row];
+  }
+  // Where a class never occurs these are 0 / 0, which the means pass over.
+  std::vector<double> recalls;
+  std::vector<double> f1s;
+  for (std::size_t c = 0; c < classes; ++c) {
+    recalls.push_back(right[c] / actual[c]);
+    f1s.push_back(2 * right[c] / (actual[c] + claimed[c]));
+  }
+  figures.balanced_accuracy = moments_of(recalls).mean;
+  figures.f1 = classes == 2 ? f1s[positive] : moments_of(f1s).mean;
+}
+
+/// Walks down the scores. Rows that tie come in together, as if in random order.
+void judge_ranking(Values truth, Values scores, double positive, Figures& figures) {
+  const auto rows = static_cast<double>(truth.size());
+  const auto positives = static_cast<double>(std::count(truth.begin(), truth.end(), positive));
+  const double negatives = rows - positives;
+  if (positives == 0 || negatives == 0) return;
+  const Ranking ranking = rank_values(scores);
+  const auto last_point = static_cast<double>(figures.roc.size() - 1);
+  double hits = 0;
+  double misses = 0;
+  std::size_t point = 0;
+  figures.auc = figures.pr_auc = figures.lift = 0;
+  figures.roc.fill(1);
+  for (std::size_t place = ranking.distinct.size(); place-- > 0;) {
+    double new_hits = 0;
+    for (std::uint32_t i = ranking.starts[place]; i < ranking.starts[place + 1]; ++i)
+      new_hits += truth[ranking.order[i]] == positive;
+    const auto tied = static_cast<double>(ranking.count(place));
+    const double new_misses = tied - new_hits;
+    figures.auc += new_misses * (hits + new_hits / 2);
+    figures.pr_auc += new_hits * (hits + new_hits) / (hits + misses + tied);
+    figures.lift += new_hits * std::clamp((rows / 10 - hits - misses) / tied, 0.0, 1.0);
+    for (; point < figures.roc.size(); ++point) {
+      const double beyond = negatives * static_cast<double>(point) / last_point - misses;
+      if (beyond >= new_misses) break;
+      figures.roc.at(point) = (hits + new_hits * beyond / new_misses) / positives;
+    }
+    hits += new_hits;
+    misses += new_misses;
+  }
+  figures.auc /= positives * negatives;
+  figures.pr_auc /= positives;
+  figures.lift /= positives / 10;
+}
+
+double normalized_mutual_information(Values truth, std::span<const std::int32_t> clusters) {
+  const auto entropy = [&](double with_class, std::int32_t with_cluster) {
+    std::map<std::pair<double, std::int32_t>, double> shares;
+    for (std::size_t row = 0; row < truth.size(); ++row)
+      shares[{with_class * truth[row], with_cluster * clusters[row]}] +=
+          1 / static_cast<double>(truth.size());
+    double sum = 0;
+    for (const auto& cell : shares) sum -= cell.second * std::log(cell.second);
+    return shares.size() > 1 ? sum : 0;
+  };
+  const double apart = entropy(1, 0) + entropy(0, 1);
+  return 2 * (apart - entropy(1, 1)) / apart;
+}
+
+}  // namespace
+
+Figures judge(const Fit& fit, const Lesson& lesson, Values truth, std::size_t positive) {
+  Figures figures{.rules = fit.rules, .rule_length = fit.rule_length, .coverage = fit.coverage};
+  const std::size_t training = lesson.training_rows();
+  const Values said = std::span(fit.predictions).subspan(training);
+  if (lesson.classes == 0) {
+    figures.rmse = rmse(truth, said);
+    figures.train_rmse = rmse(lesson.answers, fit.predictions);
+    if (const double spread = moments_of(truth).deviation; spread > 0)
+      figures.r2 = 1 - std::pow(figures.rmse / spread, 2);
+    return figures;
+  }
+  figures.accuracy = accuracy(truth, said);
+  figures.train_accuracy = accuracy(lesson.answers, fit.predictions);
+  judge_classes(truth, said, lesson.classes, positive, figures);
+  if (!fit.clusters.empty())
+    figures.nmi = normalized_mutual_information(truth, std::span(fit.clusters).subspan(training));
+  if (lesson.classes == 2) {
+    std::vector<double> scores;
+    for (std::size_t row = training; row < lesson.rows; ++row)
+      scores.push_back(fit.scores[2 * row + positive]);
+    judge_ranking(truth, scores, static_cast<double>(positive), figures);
+  }
+  return figures;
+}
+
+double stability(const std::vector<std::vector<std::size_t>>& selections) {
+  std::vector<double> overlaps;
+  for (auto a = selections.begin(); a != selections.end(); ++a) {
+    for (auto b = selections.begin(); b != a; ++b) {
+      std::vector<std::size_t> both;
+      std::set_intersection(a->begin(), a->end(), b->begin(), b->end(), std::back_inserter(both));
+      const std::size_t either = a->size() + b->size() - both.size();
+      overlaps.push_back(either == 0 ? 1 : static_cast<double>(both.size()) / static_cast<double>(either));
+    }
+  }
+  return moments_of(overlaps).mean;
+}
+
+}  // namespace roughcut

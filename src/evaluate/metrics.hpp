@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "evaluate/models.hpp"
+
+namespace roughcut {
+
+/// The true-positive rate at false-positive rates of 0, 0.02 and so on up to 1.
+using RocCurve = std::array<double, 51>;
+
+/// How well a fit did on one split. A figure is `missing_cell` where it is not defined.
+struct Figures {
+  double accuracy = missing_cell;
+  double train_accuracy = missing_cell;
+  double balanced_accuracy = missing_cell;
+  double f1 = missing_cell;
+  double auc = missing_cell;
+  double pr_auc = missing_cell;
+  double lift = missing_cell;
+  double nmi = missing_cell;
+  double rmse = missing_cell;
+  double train_rmse = missing_cell;
+  double r2 = missing_cell;
+  double rules = missing_cell;
+  double rule_length = missing_cell;
+  double coverage = missing_cell;
+  /// Defined where `auc` is.
+  RocCurve roc = {};
+};
+
+/// `truth` has the test rows' answers. `positive` is the class of interest, if there are two.
+Figures judge(const Fit& fit, const Lesson& lesson, std::span<const double> truth, std::size_t positive);
+
+/// The mean over pairs of selections of the share of their union that both have. Each is sorted.
+double stability(const std::vector<std::vector<std::size_t>>& selections);
+
+}  // namespace roughcut

@@ -1,0 +1,183 @@
+#include "evaluate/models.hpp"
+
+#include <linear.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+
+#include "evaluate/learners.hpp"
+#include "rules/learners.hpp"
+#include "rules/matching.hpp"
+
+namespace roughcut {
+namespace {
+
+Fit fit_constant(const Lesson& lesson) {
+  const std::vector<double> means = lesson.mean_outputs();
+  Fit fit;
+  for (std::size_t row = 0; row < lesson.rows; ++row)
+    fit.scores.insert(fit.scores.end(), means.begin(), means.end());
+  return fit;
+}
+
+/// One logistic model for each class against the rest, or ridge regression for a continuous target.
+Fit fit_linear(const Lesson& lesson, const Features& features) {
+  static const bool silent = (set_print_string_function([](const char*) {}), true);
+  static_cast<void>(silent);
+  const auto bias_index = static_cast<int>(features.width + 1);
+  std::vector<feature_node> nodes;
+  std::vector<std::size_t> starts;
+  for (std::size_t row = 0; row < lesson.rows; ++row) {
+    starts.push_back(nodes.size());
+    int index = 0;
+    for (const float cell : features.row(row)) {
+      if (++index; cell != 0) nodes.push_back({index, cell});
+    }
+    nodes.insert(nodes.end(), {{bias_index, 1}, {-1, 0}});
+  }
+  std::vector<feature_node*> rows;
+  rows.reserve(starts.size());
+  for (const std::size_t start : starts) rows.push_back(&nodes[start]);
+  const Moments unit = lesson.classes > 0 ? Moments{0, 1} : moments_of(lesson.answers);
+  std::vector<double> answers = lesson.answers;
+  for (double& answer : answers) answer = (answer - unit.mean) / unit.deviation;
+
+  const problem task{static_cast<int>(answers.size()), bias_index, answers.data(), rows.data(), 1};
+  parameter settings{};
+  settings.solver_type = lesson.classes > 0 ? L2R_LR : L2R_L2LOSS_SVR;
+  settings.eps = 1e-3;
+  settings.C = 1;
+  const auto destroy = [](model* trained) { free_and_destroy_model(&trained); };
+  const std::unique_ptr<model, decltype(destroy)> trained(train(&task, &settings), destroy);
+
+  Fit fit{std::vector<double>(lesson.rows * lesson.outputs())};
+  std::vector<double> chances(lesson.classes);
+  for (std::size_t row = 0; row < lesson.rows; ++row) {
+    if (lesson.classes == 0) {
+      fit.scores[row] = unit.mean + unit.deviation * ::predict(trained.get(), rows[row]);
+      continue;
+    }
+    predict_probability(trained.get(), rows[row], chances.data());
+    for (int k = 0; k < trained->nr_class; ++k)
+      fit.scores[row * lesson.classes + trained->label[k]] = chances[k];
+  }
+  return fit;
+}
+
+/// All rows, cut where the training rows say. Test rows are of class 0.
+CodedTable discretized(const Lesson& lesson, const DiscretizeSettings& cutting) {
+  CodedTable table{{}, {lesson.answers.begin(), lesson.answers.end()}};
+  for (const Column& column : lesson.columns) {
+    Column training = column;
+    training.values.resize(lesson.training_rows());
+    table.columns.push_back(coded(learn_coding(training, table.classes, cutting), column));
+  }
+  table.classes.resize(lesson.rows);
+  return table;
+}
+
+/// Each value gets one made-up row for every class, shared out as the classes are. A value that training
+/// lacks then favours none.
+Fit fit_bayes(const Lesson& lesson, const CodedTable& table) {
+  const std::size_t classes = lesson.classes;
+  const std::vector<double> shares = lesson.mean_outputs();
+  Fit fit = fit_constant(lesson);
+  for (double& score : fit.scores) score = std::log(score);
+  for (const Codes& column : table.columns) {
+    std::vector<double> evidence(column.levels() * classes);
+    for (std::size_t row = 0; row < lesson.training_rows(); ++row)
+      ++evidence[column[row] * classes + table.classes[row]];
+    for (std::size_t i = 0; i < evidence.size(); ++i) {
+      if (evidence[i] > 0)
+        evidence[i] = std::log1p(evidence[i] / shares[i % classes] / static_cast<double>(classes));
+    }
+    for (std::size_t i = 0; i < fit.scores.size(); ++i)
+      fit.scores[i] += evidence[column[i / classes] * classes + i % classes];
+  }
+  softmax(fit.scores, classes);
+  return fit;
+}
+
+Fit fit_rules(Model learner, const Lesson& lesson, const CodedTable& table) {
+  std::vector<Row> training(lesson.training_rows());
+  std::vector<std::size_t> class_rows(lesson.classes);
+  for (Row row = 0; row < training.size(); ++row) {
+    training[row] = row;
+    ++class_rows[table.classes[row]];
+  }
+  const Granules granules = granulate(table.at_rows(training));
+  const std::vector<Rule> rules = learner == Model::id3    ? leaf_rules(id3(granules))
+                                  : learner == Model::lem2 ? lem2(granules, RuleKinds::both)
+                                                           : value_reduction(granules, RuleKinds::both).rules;
+  Fit fit = fit_constant(lesson);
+  std::size_t conditions = 0;
+  for (const Rule& rule : rules) conditions += rule.conditions.size();
+  std::size_t covered = 0;
+  for (const Prediction& prediction : predict(rules, class_rows, table, Unmatched::nearest)) {
+    const std::size_t row = fit.predictions.size();
+    fit.predictions.push_back(prediction.decision);
+    covered += row >= training.size() && prediction.basis <= Prediction::Basis::conflict;
+    if (prediction.rule < 0) continue;
+    // The rule's confidence, with one more row that is shared out as the classes are.
+    const Rule& rule = rules[prediction.rule];
+    const std::span<double> scores = std::span(fit.scores).subspan(row * lesson.classes, lesson.classes);
+    const double usual = scores[rule.decision];
+    const double trust = (static_cast<double>(rule.support) + usual) / static_cast<double>(rule.matches + 1);
+    for (double& score : scores) score *= usual < 1 ? (1 - trust) / (1 - usual) : 0;
+    scores[rule.decision] = trust;
+  }
+  fit.rules = static_cast<double>(rules.size());
+  fit.rule_length = static_cast<double>(conditions) / std::max(1.0, fit.rules);
+  fit.coverage = static_cast<double>(covered) / static_cast<double>(lesson.rows - training.size());
+  return fit;
+}
+
+Fit scores_by(Model model, const Lesson& lesson, const ModelSettings& settings) {
+  const std::vector<double>& answers = lesson.answers;
+  if (lesson.columns.empty() ||
+      std::adjacent_find(answers.begin(), answers.end(), std::not_equal_to()) == answers.end()) {
+    return fit_constant(lesson);
+  }
+  if (model == Model::bayes) return fit_bayes(lesson, discretized(lesson, settings.cutting));
+  if (model >= Model::id3) return fit_rules(model, lesson, discretized(lesson, settings.cutting));
+  const Features features = make_features(lesson, model != Model::kmeans);
+  if (features.width == 0) return fit_constant(lesson);
+  if (model == Model::logistic) return fit_linear(lesson, features);
+  if (model == Model::network) return fit_network(lesson, features, settings);
+  if (model == Model::kmeans) return fit_kmeans(lesson, features, settings);
+  return fit_trees(lesson, features, settings, model == Model::forest);
+}
+
+}  // namespace
+
+std::vector<double> Lesson::mean_outputs() const {
+  std::vector<double> means(outputs());
+  for (std::size_t row = 0; row < answers.size(); ++row) {
+    for (std::size_t k = 0; k < means.size(); ++k) means[k] += ideal(row, k);
+  }
+  for (double& mean : means) mean /= static_cast<double>(answers.size());
+  return means;
+}
+
+void softmax(std::vector<double>& scores, std::size_t classes) {
+  for (std::size_t first = 0; first < scores.size(); first += classes) {
+    const std::span<double> row = std::span(scores).subspan(first, classes);
+    const double most = *std::max_element(row.begin(), row.end());
+    double sum = 0;
+    for (double& score : row) sum += score = std::exp(score - most);
+    for (double& score : row) score /= sum;
+  }
+}
+
+Fit fit_model(Model model, const Lesson& lesson, const ModelSettings& settings) {
+  Fit fit = scores_by(model, lesson, settings);
+  if (lesson.classes == 0) fit.predictions = fit.scores;
+  for (std::size_t row = fit.predictions.size(); row < lesson.rows; ++row) {
+    const double* first = &fit.scores[row * lesson.classes];
+    fit.predictions.push_back(static_cast<double>(std::max_element(first, first + lesson.classes) - first));
+  }
+  return fit;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,207 @@
+"""Cross-validation: its figures against scikit-learn's, and that nothing leaks into a test set."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+MODELS = "tree,forest,logistic,network,bayes,kmeans,id3,lem2,value-reduction"
+
+
+def mixed(rows=300, seed=1):
+    random = np.random.default_rng(seed)
+    x, kind = random.normal(size=rows).round(3), random.integers(3, size=rows)
+    return {
+        "x": x,
+        "kind": np.array(["red", "green", ""])[kind],
+        "noise": [value if value > -1 else "" for value in random.normal(size=rows).round(3)],
+        "y": np.where(2 * x + 2 * (kind == 0) + random.normal(size=rows) > 1.8, "yes", "no"),
+    }
+
+
+def evaluate(roughcut, columns, *words, **settings):
+    return roughcut.json(
+        "evaluate", roughcut.table(columns), "--target", "y", "--trees", 15, *words, **settings
+    )
+
+
+def predictions(roughcut, columns, *words, **settings):
+    result = evaluate(roughcut, columns, "--predictions", "p.csv", "--overwrite", *words, **settings)
+    return result, pd.read_csv(roughcut.folder / "p.csv", float_precision="round_trip")
+
+
+def untimed(result):
+    return [{key: value for key, value in one.items() if "seconds" not in key} for one in result["results"]]
+
+
+def test_every_model_learns_and_its_figures_are_right(roughcut):
+    result, rows = predictions(roughcut, mixed(), "--models", MODELS)
+    assert len(result["results"]) == 18 and result["positive"] == "yes"
+    for one in result["results"]:
+        folds = rows[(rows.model == one["model"]) & (rows.method == one["method"])]
+        assert sorted(folds.row) == list(range(1, 301))
+        assert one["auc"] > (0.6 if one["model"] == "kmeans" else 0.78), one["model"]
+        assert (one["rules"] is not None) == (one["model"] in ("id3", "lem2", "value-reduction"))
+        for key, measure, column in [
+            ("accuracy", metrics.accuracy_score, "prediction"),
+            ("balanced_accuracy", metrics.balanced_accuracy_score, "prediction"),
+            ("f1", metrics.f1_score, "prediction"),
+            ("auc", metrics.roc_auc_score, "score"),
+            ("pr_auc", metrics.average_precision_score, "score"),
+        ]:
+            each = [
+                measure(fold.actual == "yes", fold.score if column == "score" else fold.prediction == "yes")
+                for _, fold in folds.groupby("split")
+            ]
+            assert (one[key], one[key + "_sd"]) == pytest.approx((np.mean(each), np.std(each, ddof=1)))
+        assert np.trapz(one["roc"], dx=0.02) == pytest.approx(one["auc"], abs=0.01)
+    folds = [fold for _, fold in rows[(rows.model == "logistic") & (rows.method == "all")].groupby("split")]
+    hits = [(fold.actual == "yes").sum() for fold in folds]
+    assert max(hits) - min(hits) <= 1 and {len(fold) for fold in folds} == {60}
+    lifts = [(fold.nlargest(6, "score").actual == "yes").sum() * 10 / hit for fold, hit in zip(folds, hits)]
+    assert result["results"][4]["lift"] == pytest.approx(np.mean(lifts))
+    assert [one["selected"] for one in result["selections"]] == [["x", "kind"]] * 5
+    assert (result["results"][1]["attributes"], result["results"][1]["stability"]) == (2, 1)
+
+
+def test_same_bits_on_any_ranks_and_threads(roughcut):
+    words = ["--models", MODELS, "--methods", "loo,pawlak,mear,mfsc", "--folds", 3, "--noise", "0,0.2"]
+    alone, rows = predictions(roughcut, mixed(120), *words, "--threads", 1)
+    for ranks, threads in [(2, 2), (3, 1)]:
+        spread, same = predictions(roughcut, mixed(120), *words, "--threads", threads, ranks=ranks)
+        assert untimed(spread) == untimed(alone) and same.equals(rows)
+
+
+def test_more_ranks_than_rows(roughcut):
+    columns = {"a": [1, 2, 7, 8], "y": [0, 0, 1, 1]}
+    words = ["--folds", 2, "--models", MODELS]
+    assert untimed(evaluate(roughcut, columns, *words, ranks=5)) == untimed(
+        evaluate(roughcut, columns, *words)
+    )
+
+
+def test_no_method_finds_anything_in_shuffled_labels(roughcut):
+    random = np.random.default_rng(2)
+    columns = {f"n{i}": random.integers(3, size=200) for i in range(2000)}
+    columns["y"] = random.permutation(200) % 2
+    words = ["--methods", "loo,hu,cebarkcc,mrmr,jmi", "--models", "logistic,bayes", "--count", 6]
+    # Selecting on all rows first would give about 0.7. The AUC of 200 rows has a standard error of 0.04.
+    for one in evaluate(roughcut, columns, *words)["results"]:
+        assert one["auc"] == pytest.approx(0.5, abs=0.12)
+        assert one["train_accuracy"] > 0.55
+
+
+def test_many_categories_are_used_without_a_leak(roughcut):
+    random = np.random.default_rng(3)
+    town = random.integers(150, size=3000)
+    y = (random.normal(size=150)[town] + random.normal(size=3000) > 0).astype(int)
+    words = ["--methods", "all", "--models", "logistic"]
+    assert evaluate(roughcut, {"town": [f"t{i}" for i in town], "y": y}, *words)["results"][0]["auc"] > 0.78
+    rare = {"code": [f"c{i}" for i in random.integers(2000, size=3000)], "y": y}
+    one = evaluate(roughcut, rare, *words)["results"][0]
+    assert one["auc"] == pytest.approx(0.5, abs=0.04) and one["train_accuracy"] < 0.58
+
+
+@pytest.mark.parametrize("jitter, words", [(0, []), (0.05, []), (1, ["--group", "who"])])
+def test_copies_and_groups_stay_in_one_fold(roughcut, jitter, words):
+    random = np.random.default_rng(4)
+    who = np.tile(np.arange(80), 3)
+    cells = random.normal(size=(80, 15))[who] + jitter * random.normal(size=(240, 15))
+    columns = {**{f"n{i}": cells[:, i] for i in range(15)}, "who": who, "y": random.integers(2, size=80)[who]}
+    result, rows = predictions(roughcut, columns, "--methods", "all", "--models", "forest", *words)
+    assert rows.groupby(who[rows.row - 1]).split.nunique().max() == 1
+    assert result["results"][0]["auc"] < 0.7
+
+
+def test_repeats_and_seeds_give_other_folds(roughcut):
+    words = ["--methods", "all", "--models", "bayes"]
+    folds = [
+        frozenset(fold.row)
+        for more in (["--repeats", 2], ["--seed", 2])
+        for _, fold in predictions(roughcut, mixed(), *words, *more)[1].groupby("split")
+    ]
+    assert len(set(folds)) == 15
+
+
+def test_split_by_date(roughcut):
+    days = pd.date_range("2024-01-01", periods=300).strftime("%Y-%m-%d")[::-1]
+    columns = {"day": days, **mixed()}
+    for words, tested in ([], 60), (["--split-at", "2024-10-01"], 26):
+        result, rows = predictions(roughcut, columns, "--split-by", "day", *words)
+        assert set(rows.row) == set(range(1, tested + 1))
+        assert result["results"][0]["attributes"] == 3 and result["dropped"] == {"day": "splits the rows"}
+
+
+def test_the_labels_of_a_test_table_change_no_prediction(roughcut):
+    other = mixed(100, seed=5)
+    other["kind"][0] = "blue"
+    words = ["--test", "test.csv", "--models", MODELS, "--positive", "yes"]
+    roughcut.table(other, "test.csv")
+    result, rows = predictions(roughcut, mixed(), *words, ranks=2)
+    assert set(rows.row) == set(range(301, 401)) and result["results"][5]["auc"] > 0.85
+    roughcut.table({**other, "y": other["y"][::-1]}, "test.csv")
+    assert predictions(roughcut, mixed(), *words)[1].score.equals(rows.score)
+    assert "test.csv" in roughcut.error(
+        73, "evaluate", "table.csv", "--target", "y", *words, "-o", "test.csv"
+    )
+
+
+def test_a_continuous_target(roughcut):
+    columns = mixed()
+    columns["y"] = 1000 + 30 * columns["x"] + np.random.default_rng(6).normal(scale=5, size=300)
+    result, rows = predictions(roughcut, columns, "--models", "tree,forest,logistic,network,bayes")
+    assert len(result["results"]) == 8 and "left out" in result["notes"][-1]
+    for one in result["results"]:
+        folds = rows[(rows.model == one["model"]) & (rows.method == one["method"])].groupby("split")
+        r2 = [metrics.r2_score(fold.actual, fold.prediction) for _, fold in folds]
+        assert one["r2"] == pytest.approx(np.mean(r2)) and one["r2"] > 0.9 and 4 < one["rmse"] < 9
+    assert "continuous" in roughcut.error(64, "evaluate", "table.csv", "--target", "y", "--models", "bayes")
+
+
+@pytest.mark.parametrize("where", ["labels", "values"])
+def test_noise_corrupts_training_rows_alone(roughcut, where):
+    cells = np.random.default_rng(7).integers(3, size=(600, 4))
+    columns = {**{f"a{i}": cells[:, i] for i in range(4)}, "y": cells[:, 0]}
+    words = ["--methods", "all", "--models", "id3", "--noise", "0,0.3", "--noise-in", where]
+    result, rows = predictions(roughcut, columns, *words)
+    clean, noisy = result["results"]
+    assert [clean[key] for key in ("accuracy", "rules", "rule_length", "coverage")] == [1, 3, 1, 1]
+    assert noisy["train_accuracy"] < 0.9 and noisy["rules"] > 30
+    assert list(rows.actual) == list(cells[rows.row - 1, 0])
+
+
+def test_methods_can_be_matched_in_count_or_kept_from_the_target(roughcut):
+    result = evaluate(roughcut, mixed(), "--methods", "loo,hu", "--same-count", "--models", "bayes")
+    assert [one["attributes"] for one in result["results"]] == [3, 2, 2]
+    result = evaluate(
+        roughcut, mixed(), "--methods", "hu", "--hide-target", "--count", 1, "--models", "kmeans"
+    )
+    assert [one["selected"] for one in result["selections"]] == [["noise"]] * 5
+    assert 0 < result["results"][1]["nmi"] < 1
+
+
+def test_show_prints_what_evaluate_did(roughcut):
+    command = ["evaluate", roughcut.table(mixed()), "--target", "y", "--models", "tree,id3"]
+    text = roughcut.run(*command, "-o", "e.h5").stdout
+    assert text.startswith("tree: test AUC") and roughcut.run("show", "e.h5").stdout == text
+
+
+@pytest.mark.parametrize(
+    "code, words, says",
+    [
+        (64, ["--models", "svm"], "any of tree"),
+        (64, ["--methods", "lo"], "any of all"),
+        (64, ["--methods", "all", "--kernel", "ball"], "none of --methods"),
+        (64, ["--test", "table.csv", "--folds", 3], "cannot be combined"),
+        (64, ["--positive", "maybe"], "'no'"),
+        (64, ["--count", 9], "loo, on the training rows of split 1"),
+        (65, ["--group", "kind"], "3 groups cannot fill 5 folds"),
+        (65, ["--split-by", "kind"], "holds text"),
+        (65, ["--split-by", "x", "--split-at", 99], "no rows to test"),
+        (66, ["--test", "absent.csv"], "absent.csv"),
+    ],
+)
+def test_mistakes_get_one_error(roughcut, code, words, says):
+    command = ["evaluate", roughcut.table(mixed()), "--target", "y", "-o", "e.h5", *words]
+    assert says in roughcut.error(code, *command, ranks=2 if "--count" in words else 0)
+    assert not (roughcut.folder / "e.h5").exists()
