@@ -2,19 +2,25 @@
 
 #include "command.hpp"
 #include "error.hpp"
+#include "html/report.hpp"
 #include "result/result_file.hpp"
 
 namespace roughcut {
 namespace {
 
 CommandHelp help() {
-  return {
-      "print a stored result", "RESULT.h5", {"roughcut show churn.h5", "roughcut show churn.h5 --json"}, {}};
+  return {"print a stored result, or make a report of it",
+          "RESULT.h5 [--html REPORT.html]",
+          {"roughcut show churn.h5", "roughcut show churn.h5 --html churn.html"},
+          {{"Report",
+            {{"html", "REPORT.html", "write one self-contained page in place of the text"},
+             {"overwrite", "", "replace a page that exists"}}}}};
 }
 
 void run(Job& job) {
   if (job.options.arguments().size() != 1) throw Error(ExitCode::usage, "show takes one result file");
   const std::string& path = job.options.arguments().front();
+  const auto page = job.claim_output("html");
   job.world.on_coordinator([&] {
     const Json document = read_result(path);
     try {
@@ -22,7 +28,12 @@ void run(Job& job) {
       const auto view = views.find(document.at("kind").get<std::string>());
       if (view == views.end())
         throw Error(ExitCode::bad_data, "{} holds a kind of result that needs a newer roughcut", path);
-      job.deliver(document, view->second.as_text);
+      if (page) {
+        page->write(html_report(document));
+        page->commit();
+        job.console.note(fmt::format("Wrote {}", page->name()));
+      }
+      if (!page || job.options.flag("json")) job.deliver(document, view->second.as_text);
     } catch (const Json::exception& fault) {
       throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
     }
