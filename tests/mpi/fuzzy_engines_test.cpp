@@ -193,13 +193,16 @@ TEST(BlockEngine, ASampleIsTheMeanOfSomeRowsTermsAgainstAllRows) {
   Case example(4, 300, Closure::none);
   DealtTable table = example.dealt();
   const auto engine = make_block_scorer(test_world(), example.scoring, table, [](double) {});
-  const double sampled = engine->score({{}, {{{1}}}, false, 64}).front().value;
+  const Score sampled =
+      engine->score({.base = {}, .extensions = {{{1}}}, .sample_rows = 64, .first_row = 10}).front();
   example.request.base = {};
   const std::vector<double> terms = example.report_of({{1}}).terms;
   const RowLayout layout(example.scoring, 1);
   double sum = 0;
-  for (std::size_t place = 0; place < 64; ++place) sum += terms[layout.travel_order()[place]];
-  EXPECT_NEAR(sampled, sum / 64, 1e-6);
+  for (std::size_t place = 10; place < 10 + sampled.rows; ++place) sum += terms[layout.travel_order()[place]];
+  EXPECT_GE(sampled.rows, 54U);
+  EXPECT_LE(sampled.rows, 118U);
+  EXPECT_NEAR(sampled.value, sum / static_cast<double>(sampled.rows), 1e-6);
 }
 
 }  // namespace
