@@ -15,6 +15,8 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(const std::string& path, bool overwrite, const std::vector<std::string>& inputs)
     : name_(path), overwrite_(overwrite) {
+  if (path == "-")
+    throw Error(ExitCode::usage, "an output needs a file name; '-' stands only for standard input");
   std::error_code fault;
   // Through a symbolic link, the file that it points to is the one replaced.
   path_ = fs::weakly_canonical(fs::absolute(path, fault), fault);

@@ -145,7 +145,8 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   return prepare(job, std::move(loaded), wanted, none);
 }
 
-Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse) {
+Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse,
+                bool sets_target_aside) {
   const Options& options = job.options;
   DealtTable& table = loaded.table;
   const ColumnNames names(table.names());
@@ -165,6 +166,8 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
     target = cleaner.take(
         names.find(options.has("target") ? options.text("target") : loaded.labels_column, "--target"), "");
   }
+  const std::string target_name = target ? target->name : "";
+  if (sets_target_aside) target.reset();
   std::optional<Column> group;
   if (options.has("group")) {
     const std::size_t place = names.find(options.text("group"), "--group");
@@ -206,6 +209,7 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   cleaner.move_candidates_out();
 
   problem.target = no_target(problem.rows());
+  problem.target.name = target_name;
   if (target) {
     keep_rows(*target, problem.source_rows);
     const auto type =

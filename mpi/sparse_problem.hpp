@@ -11,6 +11,8 @@ namespace roughcut {
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse);
 
 /// Collective. Keeps `sparse` in step with the rows that it leaves out.
-Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse);
+/// A target that is set aside is named in the result, but its cells play no part.
+Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse,
+                bool sets_target_aside = false);
 
 }  // namespace roughcut

@@ -210,7 +210,8 @@ EarlierChoice read_earlier_choice(const std::string& path) {
   return read_soundly(path, [&] {
     EarlierChoice choice;
     if (document.contains("selected")) {
-      document.at("selected").get_to(choice.names);
+      document.at(document.contains("selected_columns") ? "selected_columns" : "selected")
+          .get_to(choice.names);
     } else if (document.contains("reducts") && !document.at("reducts").empty()) {
       document.at("reducts").front().get_to(choice.names);
     } else if (document.contains("rules")) {

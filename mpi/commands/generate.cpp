@@ -7,6 +7,7 @@
 #include "error.hpp"
 #include "options/common.hpp"
 #include "table/generator.hpp"
+#include "write/file_names.hpp"
 #include "write/text_writer.hpp"
 
 namespace roughcut {
@@ -108,7 +109,10 @@ void run(Job& job) {
   if (!job.options.arguments().empty())
     throw Error(ExitCode::usage, "generate reads no file; name the one to write with -o");
   const Recipe recipe = recipe_of(job.options);
-  job.options.text("output");
+  const std::string ending = table_ending(job.options.text("output"));
+  if (names_hdf5(job.options.text("output"), false) || ending == ".tsv") {
+    throw Error(ExitCode::usage, "generate writes CSV; 'roughcut convert' turns that into {}", ending);
+  }
   const auto output = job.claim_output();
   job.world.on_coordinator([&] {
     const Generator generator(recipe);

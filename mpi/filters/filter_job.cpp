@@ -45,8 +45,9 @@ DiscretizeSettings check_options(Options& options, FilterInput input) {
   least_documents(options);
   if (input == FilterInput::terms) return {};
   DiscretizeSettings cutting = discretizing_of(options);
-  if (input == FilterInput::label_free && !options.given("discretize")) {
-    // MDL would let the labels in.
+  if (input == FilterInput::label_free && cutting.method == Discretizer::mdl) {
+    if (options.given("discretize"))
+      throw Error(ExitCode::usage, "{} reads no labels, so it cannot cut by mdl", method);
     options.set_default("discretize", "frequency");
     cutting.method = Discretizer::frequency;
   }
@@ -76,8 +77,8 @@ FilterJob::FilterJob(Job& job, FilterInput input) : job_(job) {
   if (job.options.has("count")) settings.count = job.options.whole("count", 1, 1'000'000'000);
   settings.announce = [&job](const std::string& task) { job.console.begin(task); };
   settings.progress = [&job](double share) { job.console.progress(share); };
-  load();
-  if (input != FilterInput::with_target && problem_.target.type != TargetType::none) {
+  load(input);
+  if (input != FilterInput::with_target && !problem_.target.name.empty()) {
     problem_.notes.push_back(
         fmt::format("{} sets the target aside, and selects without it.", job.options.text("method")));
   }
@@ -94,7 +95,7 @@ FilterJob::FilterJob(Job& job, FilterInput input) : job_(job) {
   job.end_phase("prepare");
 }
 
-void FilterJob::load() {
+void FilterJob::load(FilterInput input) {
   const Options& options = job_.options;
   LoadedTable loaded = load_table(job_, options.arguments(), &sparse_);
   job_.end_phase("read");
@@ -115,7 +116,7 @@ void FilterJob::load() {
     texts.push_back({static_cast<int>(place)});
   }
   wanted.insert(wanted.end(), text_columns.begin(), text_columns.end());
-  problem_ = prepare(job_, std::move(loaded), wanted, sparse_);
+  problem_ = prepare(job_, std::move(loaded), wanted, sparse_, input != FilterInput::with_target);
   as_attributes(problem_, named, "--require");
   as_attributes(problem_, texts, "--text");
 }

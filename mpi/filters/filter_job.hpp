@@ -39,7 +39,7 @@ class FilterJob {
                 Json& document);
 
  private:
-  void load();
+  void load(FilterInput input);
   std::vector<Variable> make_attributes(FilterInput input, const DiscretizeSettings& cutting);
   void find_required();
 

@@ -21,7 +21,8 @@ inline double conditional_entropy_term(double own, double size) {
 
 /// One class's share of the monotone term; `part` is that class's part of `size`.
 inline double monotone_entropy_share(double part, double size, double rows) {
-  return part > 0 ? part * std::log2(size / part) / rows : 0;
+  // Two logarithms, since size / part overflows for the tiny parts of a Gaussian kernel.
+  return part > 0 ? part * (std::log2(size) - std::log2(part)) / rows : 0;
 }
 
 /// Here `own` and `size` leave out the row's group.

@@ -29,31 +29,6 @@ std::vector<Trial> trials_from_worst(Walk& walk) {
   return trials;
 }
 
-bool over_count(const Walk& walk) {
-  return walk.settings.count && walk.selection.chosen.size() > *walk.settings.count;
-}
-
-/// Removes the attribute whose loss leaves the best score, until the count is reached.
-void trim_to_count(Walk& walk) {
-  Selection& selection = walk.selection;
-  while (over_count(walk)) {
-    std::vector<int> removable;
-    std::vector<Subset> rests;
-    for (const Member& member : selection.chosen) {
-      if (walk.is_required(member.attribute)) continue;
-      removable.push_back(member.attribute);
-      rests.push_back(walk.chosen_without(member.attribute));
-    }
-    walk.settings.announce(fmt::format("trimming {} attributes to the count", selection.chosen.size()));
-    const std::vector<Score> scores = walk.scorer.score({{}, rests});
-    const std::size_t best = walk.best_of(scores);
-    walk.remove(removable[best], scores[best].value).past_rule = true;
-    for (Trial& trial : selection.trials) trial.kept &= trial.attribute != removable[best];
-    selection.stop =
-        fmt::format("reached the count of {}, going on after the search's own end", *walk.settings.count);
-  }
-}
-
 }  // namespace
 
 // Improved CEBARKNC (Zhou and Ma): one pass, each attribute's significance taken against all attributes.
@@ -86,7 +61,7 @@ void eliminate(Walk& walk) {
     }
     walk.settings.announce(fmt::format("trying attribute {} of {}", turn + 1, turns.size()));
     for (const Score& score : walk.scorer.score({kept, tails})) {
-      if (walk.settings.count && !over_count(walk)) {
+      if (walk.settings.count && !walk.over_count()) {
         selection.stop = fmt::format("reached the count of {}", *walk.settings.count);
         return;
       }
@@ -100,7 +75,7 @@ void eliminate(Walk& walk) {
       walk.remove(trial.attribute, score.value);
     }
   }
-  trim_to_count(walk);
+  walk.trim_to_count();
 }
 
 }  // namespace roughcut

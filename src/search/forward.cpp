@@ -25,7 +25,8 @@ void grow(Walk& walk) {
       break;
     }
     const std::vector<Subset> candidates = walk.unused();
-    if (walk.room() == 0) {
+    // Picks on a plateau are guesses until pruning has judged them, so the count must wait.
+    if (candidates.empty() || (walk.room() == 0 && !crossed_plateau)) {
       selection.stop = candidates.empty() ? "no attribute is left to add"
                                           : fmt::format("reached the count of {}", *settings.count);
       break;
@@ -49,6 +50,7 @@ void grow(Walk& walk) {
     const bool anchor_on_full = settings.reach_full_score && !short_of_full();
     walk.prune(anchor_on_full ? *selection.full_value : selection.value);
   }
+  walk.trim_to_count();
   walk.fill_count(false, gains);
 }
 

@@ -131,6 +131,25 @@ void Walk::fill_count(bool with_errors, const std::function<bool(const Score&)>&
   }
 }
 
+void Walk::trim_to_count() {
+  while (over_count()) {
+    std::vector<int> removable;
+    std::vector<Subset> rests;
+    for (const Member& member : selection.chosen) {
+      if (is_required(member.attribute)) continue;
+      removable.push_back(member.attribute);
+      rests.push_back(chosen_without(member.attribute));
+    }
+    settings.announce(fmt::format("trimming {} attributes to the count", selection.chosen.size()));
+    const std::vector<Score> scores = scorer.score({{}, rests});
+    const std::size_t best = best_of(scores);
+    remove(removable[best], scores[best].value).past_rule = true;
+    for (Trial& trial : selection.trials) trial.kept &= trial.attribute != removable[best];
+    selection.stop =
+        fmt::format("reached the count of {}, going on after the search's own end", *settings.count);
+  }
+}
+
 Step& Walk::record(Action action, Member member, double value) {
   const double gain = advantage(value, selection.value);
   selection.value = value;

@@ -33,6 +33,8 @@ class Walk {
   bool short_of_count() const { return settings.count && room() > 0; }
 
   void announce_step(std::size_t candidates) const;
+  bool over_count() const { return settings.count && selection.chosen.size() > *settings.count; }
+
   /// Scores extensions of the chosen subset, announcing them as the next step's.
   std::vector<Score> try_extensions(const std::vector<Subset>& extensions, bool with_errors = false);
 
@@ -48,6 +50,9 @@ class Walk {
   void prune(const std::function<bool(int)>& may_go, const std::function<bool(const Score&)>& is_enough);
   /// Adds the best attributes until the count is reached, marking those that `qualifies` rejects.
   void fill_count(bool with_errors, const std::function<bool(const Score&)>& qualifies);
+
+  /// Removes the attribute whose loss leaves the best score, until the count is reached.
+  void trim_to_count();
 
  private:
   Step& record(Action action, Member member, double value);

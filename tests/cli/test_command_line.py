@@ -43,6 +43,8 @@ def test_the_options_page_is_current(roughcut):
         (64, [*SELECT, "--require", "class"], "is the target"),
         (64, [*SELECT, "--missing", "any", "--closure", "attribute"], "closure"),
         (66, ["select", "absent.csv", "--target", "class"], "absent.csv"),
+        (64, [*SELECT, "-o", "-"], "file name"),
+        (64, ["generate", "--rows", 5, "-o", "t.h5"], "writes CSV"),
         (66, ["show", "absent.h5"], "absent.h5"),
         (65, ["show", "table.csv"], "not a roughcut result"),
     ],

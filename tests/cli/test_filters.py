@@ -288,3 +288,17 @@ def test_fcbf_finds_corn_in_reuters(roughcut, public):
     table = public / "data" / "raw" / "arff" / "ReutersCorn-test.arff"
     result = roughcut.json("select", table, "--target", "class-att", "--text", "Text", "--method", "fcbf")
     assert result["selected"][0] == "Text=corn"
+
+
+def test_a_label_free_method_is_blind_to_the_target(roughcut):
+    columns = {"a": list("xxyyzzxxyyzz"), "b": list("ppqqrrppqqrs"), "y": ["k", "k", *[""] * 10]}
+    select = ["select", roughcut.table(columns), "--method", "fsfc"]
+    aside, ignored = roughcut.json(*select, "--target", "y"), roughcut.json(*select, "--ignore", "y")
+    assert (aside["rows"], aside["target"], aside["scores"]) == (12, "y", ignored["scores"])
+
+
+def test_rules_take_the_source_columns_of_scaled_attributes(roughcut):
+    table = roughcut.table({"a": list("xxyyzz"), "b": list("pqpqpq"), "y": list("kkllkk")})
+    roughcut.run("select", table, "--target", "y", "--method", "mear", "-o", "m.h5")
+    rules = roughcut.json("rules", table, "--target", "y", "--from", "m.h5")["rules"]
+    assert {column for rule in rules for column in rule["if"]} == {"a"}

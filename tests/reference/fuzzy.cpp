@@ -104,7 +104,7 @@ double term(const std::vector<double>& r, const std::vector<double>& alike, std:
   if (scoring.measure == Measure::loo_entropy)
     return -std::log2((own + scoring.prior * sum(alike) / n) / (size + scoring.prior));
   double monotone = 0;
-  for (const double part : parts) monotone -= part > 0 ? part * std::log2(part / size) / n : 0;
+  for (const double part : parts) monotone -= part > 0 ? part * (std::log2(part) - std::log2(size)) / n : 0;
   return monotone;
 }
 

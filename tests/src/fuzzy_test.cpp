@@ -71,6 +71,10 @@ TEST(Hierarchy, AMeetIsTheMinimumOfTheMatrices) {
   }));
 }
 
+TEST(MonotoneEntropy, StaysFiniteForASubnormalPart) {
+  EXPECT_NEAR(monotone_entropy_share(1e-320, 2, 10), 0, 1e-300);
+}
+
 TEST(ExactSum, DoesNotDependOnTheOrder) {
   Random random(1);
   std::vector<double> values(1000);

@@ -55,6 +55,8 @@ TEST(ForwardSearch, StopsShortOnAPlateauUnlessToldToCrossIt) {
   Scripted scorer(5, needs_second_and_fourth);
   EXPECT_NE(search(scorer, {}).stop.find("stopped short"), std::string::npos);
   EXPECT_EQ(search(scorer, {.reach_full_score = true}).chosen, (Subset{{1}, {3}}));
+  EXPECT_EQ(search(scorer, {.count = 2, .reach_full_score = true}).chosen, (Subset{{1}, {3}}));
+  EXPECT_EQ(search(scorer, {.count = 1, .reach_full_score = true}).chosen.size(), 1U);
 }
 
 TEST(ForwardBackwardSearch, RemovesWhatLaterPicksMakeNeedless) {
