@@ -84,11 +84,12 @@ bool stands_out(const SampleRow& header, Rows data, const std::vector<bool>& is_
   return false;
 }
 
-/// NumPy writes its header as a comment.
+/// NumPy writes its header as a comment. In "# of rooms" the sign is part of the name.
 std::optional<SampleRow> commented_header(const Sample& sample, const SampleRow& title) {
   if (!title.text.starts_with("# ") || title.text.find(':') != std::string_view::npos) return std::nullopt;
   const std::size_t mark = sample.dialect.separator == ' ' ? 1 : 0;
   if (sample.width < 2 || title.cells.size() != sample.width + mark) return std::nullopt;
+  if (mark == 0 && folded(title.text.substr(0, 5)) == "# of ") return title;
   return SampleRow{{}, title.text.substr(2), title.line};
 }
 
@@ -98,6 +99,7 @@ std::optional<char> decimal_in_column(Rows data, std::size_t column, std::option
   const SampleRow* doubtful = nullptr;
   for (const SampleRow& row : data) {
     if (column >= row.cells.size() || row.cells[column].find_first_of(".,") == std::string::npos) continue;
+    if (is_address(row.cells[column])) continue;
     const bool by_point = number_value(row.cells[column], '.').has_value();
     const bool by_comma = number_value(row.cells[column], ',').has_value();
     if (by_point != by_comma) return by_point ? '.' : ',';
@@ -118,7 +120,9 @@ std::optional<char> decimal_shown(const Sample& sample, Rows data, const std::ve
   }
   // Semicolons hint at a country where the point marks thousands.
   const bool is_unsure = points + commas == 0 ? sample.dialect.separator == ';' : points > 0 && commas > 0;
-  if (doubt && is_unsure) throw LineFault(*doubt);
+  // Between commas, "1,2" is as likely a list as a number.
+  const bool may_be_lists = commas > 0 && sample.dialect.separator == ',';
+  if (doubt && (is_unsure || may_be_lists)) throw LineFault(*doubt);
   return points + commas == 0 ? std::nullopt : std::optional(commas > points ? ',' : '.');
 }
 
@@ -147,6 +151,8 @@ std::optional<Layout> delimited_layout(std::string_view head, bool is_whole, con
   } else if (titles > 0 && settings.header != false &&
              (header = commented_header(sample, sample.rows[titles - 1]))) {
     --titles;
+    if (header->text != sample.rows[titles].text && sample.dialect.separator != ' ')
+      layout.notes.emplace_back("the header's '# ' is read as a comment mark; --skip-lines 0 keeps it");
   }
   if (header) {
     name_columns(sample, *header, data, layout);

@@ -95,6 +95,16 @@ std::string doubtful_mark(std::string_view number) {
       excerpt(number));
 }
 
+bool is_address(std::string_view text) {
+  Scanner scanner{text};
+  for (int part = 0; part < 4; ++part) {
+    if (part > 0 && !scanner.skip('.')) return false;
+    const std::string_view digits = scanner.take_while(is_digit);
+    if (digits.empty() || digits.size() > 3 || (digits.size() == 3 && digits > "255")) return false;
+  }
+  return scanner.done();
+}
+
 bool is_infinite(std::string_view text) {
   Scanner scanner{text};
   take_sign(scanner);

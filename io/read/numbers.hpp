@@ -29,6 +29,9 @@ inline char other_decimal(char decimal) {
 /// The message for a number like 1,234 in a file that shows no decimal mark.
 std::string doubtful_mark(std::string_view number);
 
+/// Whether it is an IPv4 address, which may pass for a number with thousands points: 192.168.100.101.
+bool is_address(std::string_view text);
+
 /// Infinity in any spelling, or a number too large for a double.
 bool is_infinite(std::string_view text);
 

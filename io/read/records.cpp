@@ -5,6 +5,7 @@
 #include "read/fault.hpp"
 #include "read/limits.hpp"
 #include "text/words.hpp"
+#include "write/csv.hpp"
 
 namespace roughcut {
 namespace {
@@ -106,7 +107,8 @@ std::string_view CellCursor::take_cell() {
     cell = {start, at};
   }
   require_cell_size(cell, line);
-  return without_spaces(cell);
+  cell = without_spaces(cell);
+  return cell.starts_with('\'') ? without_formula_guard(cell) : cell;
 }
 
 std::string_view CellCursor::take_quoted() {

@@ -119,6 +119,11 @@ void make_numbers(RawColumn& raw, const std::vector<double>& word_values, const 
   }
 }
 
+bool holds_categories(const TypingRules& rules) {
+  return rules.forced ? rules.forced == ColumnType::categorical
+                      : rules.layout.declared == Declared::categories;
+}
+
 /// Makes the column numeric and says so, unless it holds categories.
 bool try_numbers(RawColumn& raw, const TypingRules& rules, Column& column, std::vector<std::string>& notes) {
   column.quantity = rules.layout.quantity;
@@ -162,12 +167,24 @@ bool try_numbers(RawColumn& raw, const TypingRules& rules, Column& column, std::
   return true;
 }
 
+/// Whether the words of `raw` give the values of `typed` without their file's decimal mark or order of dates.
+bool reads_alike_anywhere(const RawColumn& raw, const Column& typed, bool has_date_order) {
+  if (typed.quantity != Quantity::number) return typed.quantity != Quantity::date || !has_date_order;
+  for (std::size_t row = 0; row < raw.cells.size(); ++row) {
+    if (!is_word(raw.cells[row])) continue;
+    const std::string_view text = raw.dictionary.text(word_code(raw.cells[row]));
+    if (is_missing(typed.values[row]) || text.find_first_of(".,") == std::string_view::npos) continue;
+    const auto number = parse_number(text, '.');
+    if (text.find(',') != std::string_view::npos || !number || number->value != typed.values[row])
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Typed type_column(RawColumn& raw, const TypingRules& rules, Column& column, std::vector<std::string>& notes) {
-  const bool holds_categories =
-      rules.forced ? rules.forced == ColumnType::categorical : rules.layout.declared == Declared::categories;
-  if (holds_categories || !try_numbers(raw, rules, column, notes)) {
+  if (holds_categories(rules) || !try_numbers(raw, rules, column, notes)) {
     column.quantity = Quantity::number;
     if (rules.layout.storage == Storage::numbers &&
         !std::all_of(raw.cells.begin(), raw.cells.end(), is_missing)) {
@@ -176,6 +193,19 @@ Typed type_column(RawColumn& raw, const TypingRules& rules, Column& column, std:
     make_categories(raw, rules, column, notes);
   }
   return Typed::done;
+}
+
+void copy_column(RawColumn& raw, TypingRules rules, Column& column) {
+  const bool has_date_order = rules.settings.dates || rules.layout.dates;
+  if (!holds_categories(rules) &&
+      (has_date_order || raw.dictionary.letters.find_first_of(".,") != std::string::npos)) {
+    rules.lenient = true;
+    RawColumn spare = raw;
+    std::vector<std::string> notes;
+    if (try_numbers(spare, rules, column, notes) && !reads_alike_anywhere(raw, column, has_date_order))
+      return;
+  }
+  make_verbatim(raw, column);
 }
 
 }  // namespace roughcut

@@ -21,6 +21,10 @@ struct TypingRules {
   std::optional<ColumnType> forced = {};
   /// For a column that the run does not use: in doubt it holds categories.
   bool lenient = false;
+  /// Whether `decimal` is too weak a guess to make thousands of a column that has just 1.250.
+  bool decimal_is_weak = false;
+  /// The column held numbers in an earlier table, so even a few cells like 7 kg are no names.
+  bool held_numbers = false;
 };
 
 enum class Typed { done, needs_spellings };
@@ -29,5 +33,9 @@ enum class Typed { done, needs_spellings };
 /// name categories, the column has to be read again as words. Where the type is in doubt, throws a LineFault
 /// with the line of a word.
 Typed type_column(RawColumn& raw, const TypingRules& rules, Column& column, std::vector<std::string>& notes);
+
+/// Makes `column` the cells of a column of words as they were written. If they would mean something else in a
+/// file with a decimal point and no order of dates, it gets their values instead.
+void copy_column(RawColumn& raw, TypingRules rules, Column& column);
 
 }  // namespace roughcut

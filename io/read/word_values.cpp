@@ -28,6 +28,7 @@ class WordReader {
   }
 
   WordValues read() const {
+    if (holds_addresses()) return blank_;
     const char decimal = rules_.decimal.value_or('.');
     WordValues numbers = as_numbers(decimal);
     if (!rules_.settings.decimal && has_marks()) settle_mark(numbers, decimal);
@@ -45,6 +46,13 @@ class WordReader {
   bool has_plain(const Test& test) const {
     return std::any_of(raw_.cells.begin(), raw_.cells.end(),
                        [&](double cell) { return !is_missing(cell) && test(cell); });
+  }
+
+  bool holds_addresses() const {
+    return rules_.forced != ColumnType::numeric && !rules_.held_numbers &&
+           std::all_of(known_.begin(), known_.end(),
+                       [&](std::uint32_t code) { return is_address(words_.text(code)); }) &&
+           !has_plain([](double) { return true; });
   }
 
   bool has_marks() const { return words_.letters.find_first_of(".,") != std::string::npos; }
@@ -92,7 +100,7 @@ class WordReader {
     const std::size_t fractions =
         count_if([](const WrittenNumber& n) { return n.value != std::floor(n.value); });
     const std::size_t alike = count_if([&](const WrittenNumber& n) { return n.unit == first.unit; });
-    const bool measured = rules_.forced == ColumnType::numeric ||
+    const bool measured = rules_.forced == ColumnType::numeric || (rules_.held_numbers && !has_bare) ||
                           (2 * numbers.size() > known_.size() &&
                            (fractions > 2 || (alike > most_names_with_unit && other == numbers.end())));
     if (first.may_be_name && !measured) return;
@@ -131,7 +139,7 @@ class WordReader {
 
   /// A column may show another decimal mark than the start of the file did.
   void settle_mark(WordValues& numbers, char decimal) const {
-    if (rules_.decimal && valued(numbers) == known_.size()) return;
+    if (rules_.decimal && !rules_.decimal_is_weak && valued(numbers) == known_.size()) return;
     if (has_plain([](double cell) { return cell != std::floor(cell); })) return;
     WordValues other = as_numbers(other_decimal(decimal));
     const auto reads_more = [&](const WordValues& a, const WordValues& b) {
@@ -143,8 +151,9 @@ class WordReader {
     if (reads_more(other, numbers)) {
       // One 12,5 among hundreds of whole numbers is a number too; 1,2 beside 1,2,3 is a list.
       if (valued(other) == known_.size()) numbers = std::move(other);
-    } else if (const auto code = first_difference(numbers, other); code && !rules_.decimal) {
-      if (words_.text(*code).find(',') != std::string_view::npos)
+    } else if (const auto code = first_difference(numbers, other); code) {
+      const bool has_comma = words_.text(*code).find(',') != std::string_view::npos;
+      if (has_comma ? !rules_.decimal : rules_.decimal_is_weak)
         doubt(numbers, *code, doubtful_mark(words_.text(*code)));
     }
   }

@@ -1,5 +1,7 @@
 #include "write/csv.hpp"
 
+#include <algorithm>
+
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -23,10 +25,19 @@ bool would_run_as_formula(std::string_view text) {
   return false;
 }
 
+/// Text that looks guarded already is guarded again, so that reading gives it back.
+bool needs_guard(std::string_view text) {
+  return would_run_as_formula(text.substr(std::min(text.find_first_not_of('\''), text.size())));
+}
+
 }  // namespace
 
+std::string_view without_formula_guard(std::string_view cell) {
+  return cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell;
+}
+
 std::string csv_cell(std::string_view text, char separator) {
-  const std::string_view guard = would_run_as_formula(text) ? "'" : "";
+  const std::string_view guard = needs_guard(text) ? "'" : "";
   // Other separators are quoted too, so that no reader takes them for the file's own.
   if (text.find_first_of("\"\r\n,;\t|") == std::string_view::npos &&
       text.find(separator) == std::string_view::npos) {

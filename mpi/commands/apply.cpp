@@ -5,6 +5,7 @@
 
 #include "command.hpp"
 #include "error.hpp"
+#include "load/later_table.hpp"
 #include "load/save.hpp"
 #include "options/column_names.hpp"
 #include "options/common.hpp"
@@ -27,8 +28,8 @@ CommandHelp help() {
 struct Reduction {
   std::vector<std::string> columns;
   std::string target;
-  /// The reading options that still hold.
-  std::map<std::string, std::string> defaults;
+  StoredOptions options;
+  bool same_files = false;
 };
 
 bool are_same_files(const std::vector<std::string>& a, const std::vector<std::string>& b) {
@@ -39,30 +40,14 @@ bool are_same_files(const std::vector<std::string>& a, const std::vector<std::st
                     });
 }
 
-/// What cells mean holds for a later table too. How a file is laid out holds for that file alone.
-bool carries_over(const std::string& option, bool same_files) {
-  const std::vector<OptionSpec> specs = reading_options().options;
-  if (option == "memory" ||
-      std::none_of(specs.begin(), specs.end(), [&](const OptionSpec& spec) { return spec.name == option; })) {
-    return false;
-  }
-  constexpr std::array meanings{"categorical", "numeric", "na", "na-also", "spellings", "dates"};
-  return same_files || std::find(meanings.begin(), meanings.end(), option) != meanings.end();
-}
-
 Reduction read_reduction(const std::string& path, const std::vector<std::string>& data) {
   const Json result = read_result(path);
   if (!result.contains("selected")) throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
   try {
     Reduction reduction{result.at(result.contains("selected_columns") ? "selected_columns" : "selected"),
-                        result.value("target", ""),
-                        {}};
-    const bool same_files = result.contains("input") &&
-                            are_same_files(result["input"].value("files", std::vector<std::string>()), data);
-    const Json options = result.value("options", Json::object());
-    for (const auto& [option, value] : options.items()) {
-      if (carries_over(option, same_files)) reduction.defaults[option] = value.get<std::string>();
-    }
+                        result.value("target", ""), stored_options(result, path)};
+    reduction.same_files = result.contains("input") &&
+                           are_same_files(result["input"].value("files", std::vector<std::string>()), data);
     return reduction;
   } catch (const Json::exception& fault) {
     throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
@@ -95,7 +80,7 @@ void run(Job& job) {
   const bool as_hdf5 = names_hdf5(job.options.text("output"), /*if_unclear=*/false);
   Reduction reduction;
   job.world.together([&] { reduction = read_reduction(arguments.front(), data); });
-  for (const auto& [option, value] : reduction.defaults) job.options.set_default(option, value);
+  carry_over(reduction.options, job.options, reduction.same_files);
   const auto output = job.claim_output();
 
   const auto choose = [&](const std::vector<std::string>& names, const std::string& labels) {

@@ -5,7 +5,7 @@
 #include "command.hpp"
 #include "crisp/shard.hpp"
 #include "error.hpp"
-#include "load/load.hpp"
+#include "load/later_table.hpp"
 #include "options/column_names.hpp"
 #include "options/common.hpp"
 #include "rules/matching.hpp"
@@ -34,11 +34,16 @@ CommandHelp help() {
 
 /// Collective. The columns that the rules test, in their order, and then the target if the table has it.
 LoadedTable load_for(Job& job, const StoredRules& set) {
-  for (const auto& [name, value] : set.cell_options) job.options.set_default(name, value);
+  carry_over(set.cell_options, job.options);
   // A table whose only categories are "007" and "7" would look like numbers.
   std::string categorical;
+  std::vector<std::string> held_numbers;
   for (const Coding& coding : set.attributes) {
-    if (coding.kind == Coding::Kind::categories) categorical += coding.name + ',';
+    if (coding.kind == Coding::Kind::categories) {
+      categorical += coding.name + ',';
+    } else {
+      held_numbers.push_back(coding.name);
+    }
   }
   job.options.set_default("categorical", categorical);
   const auto choose = [&](const std::vector<std::string>& names, const std::string& labels) {
@@ -56,7 +61,13 @@ LoadedTable load_for(Job& job, const StoredRules& set) {
     return places;
   };
   const std::vector<std::string>& arguments = job.options.arguments();
-  return load_columns(job, {arguments.begin() + 1, arguments.end()}, {choose});
+  LoadedTable loaded =
+      load_later_table(job, {arguments.begin() + 1, arguments.end()}, {choose}, held_numbers);
+  for (std::size_t i = 0; i < loaded.table.columns.size(); ++i) {
+    match_spellings(job.options, i < set.attributes.size() ? set.attributes[i].categories : set.class_names,
+                    loaded.table.columns[i]);
+  }
+  return loaded;
 }
 
 Codes encode_checked(const Coding& coding, const Column& column) {

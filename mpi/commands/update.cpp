@@ -10,6 +10,7 @@
 #include "context/context_text.hpp"
 #include "context/reduction.hpp"
 #include "error.hpp"
+#include "load/later_table.hpp"
 #include "options/common.hpp"
 #include "problem.hpp"
 #include "random.hpp"
@@ -89,9 +90,21 @@ Texts without(Texts names, const Texts& unwanted) {
   return names;
 }
 
+/// The stored lists that this run adds to, with its additions: the old rows and columns still need theirs.
+StoredOptions grown_lists(const StoredOptions& stored, const Options& options) {
+  StoredOptions lists;
+  for (const char* name : {"na-also", "numeric"}) {
+    if (!stored.contains(name) || !options.given(name)) continue;
+    lists[name] = stored.at(name);
+    for (const std::string& item : without(options.list(name), split(stored.at(name), ',')))
+      lists[name] += ',' + item;
+  }
+  return lists;
+}
+
 /// Collective. Changes the state's table as the options say. Fills in the problem's notes and count of rows
 /// without a target, and `summary` but for the reduct.
-Change change_table(Job& job, State& state, Problem& problem, Json& summary) {
+Change change_table(Job& job, const Texts& gap_marks, State& state, Problem& problem, Json& summary) {
   ScaledTable& table = state.table;
   const std::vector<bool> is_dropped = rows_to_drop(job.options, table.rows);
   std::vector<int> dropped = find_attributes(table, job.options.all("drop-attributes"), "--drop-attributes");
@@ -101,7 +114,7 @@ Change change_table(Job& job, State& state, Problem& problem, Json& summary) {
 
   Change change;
   change.first_new_attribute = table.attributes.size();
-  if (job.options.has("add-attributes")) problem.notes = add_attributes(job, table);
+  if (job.options.has("add-attributes")) problem.notes = add_attributes(job, gap_marks, table);
   change.widened = table.context;
   change.kept_attributes = first_places<std::uint32_t>(table.attributes.size());
   std::erase_if(change.kept_attributes, [&](std::uint32_t attribute) {
@@ -113,7 +126,7 @@ Change change_table(Job& job, State& state, Problem& problem, Json& summary) {
 
   const std::size_t rows_kept = table.rows;
   if (job.options.has("add-rows")) {
-    for (std::string& note : add_rows(job, table)) problem.notes.push_back(std::move(note));
+    for (std::string& note : add_rows(job, gap_marks, table)) problem.notes.push_back(std::move(note));
     table.check_names();
   }
   if (table.object_rows.empty())
@@ -172,13 +185,21 @@ void run(Job& job) {
   const auto output = job.claim_output();
   CxtOutputs cxt_outputs(job);
   State state;
-  job.world.together([&] { state = read_state(options.arguments().front()); });
+  StoredOptions stored;
+  job.world.together([&] {
+    const std::string& path = options.arguments().front();
+    state = read_state(path);
+    stored = stored_options(read_result(path), path);
+  });
+  carry_over(stored, job.options);
+  const StoredOptions lists = grown_lists(stored, options);
+  const Texts gap_marks = lists.contains("na-also") ? Texts{lists.at("na-also")} : Texts();
   job.end_phase("read");
 
   const Texts earlier = names_of(state.table, state.selected);
   Problem problem;
   Json summary;
-  const Change change = change_table(job, state, problem, summary);
+  const Change change = change_table(job, gap_marks, state, problem, summary);
   const Reduction reduction = options.flag("fresh") ? reduce(job, state) : reduce_after(change, job, state);
   cxt_outputs.write(job.world, state);
 
@@ -192,6 +213,7 @@ void run(Job& job) {
     document["update"] = summary;
     document["method"] = "mear";
     job.describe_run(document);
+    for (const auto& [name, list] : lists) document["options"][name] = list;
     job.deliver(document, context_text, output.get(), [&](std::int64_t file) { write_state(file, state); });
   });
 }

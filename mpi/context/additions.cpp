@@ -7,6 +7,7 @@
 
 #include "context/columns.hpp"
 #include "error.hpp"
+#include "load/later_table.hpp"
 #include "options/column_names.hpp"
 #include "table/cleaning.hpp"
 #include "text/words.hpp"
@@ -19,14 +20,20 @@ using Texts = std::vector<std::string>;
 /// One of an update's files, read.
 class Addition {
  public:
-  /// Collective. The columns of `text_scales` are read as text, even if this file has only numbers in them.
-  Addition(Job& job, const std::string& option, const std::vector<const Scale*>& text_scales)
-      : path(job.options.text(option)), world_(job.world) {
+  /// Collective. The columns of `scales` keep their kind: text is read as text, even if this file has only
+  /// numbers there, and numbers with a unit as numbers.
+  Addition(Job& job, const std::string& option, const Texts& gap_marks,
+           const std::vector<const Scale*>& scales)
+      : path(job.options.text(option)), world_(job.world), options_(job.options), gap_marks_(gap_marks) {
     job.end_phase("scale");
+    for (const Scale* scale : scales) {
+      if (scale->kind == Scale::Kind::intervals) held_numbers_.push_back(scale->column);
+    }
     load(job, {});
     Texts misread;
-    for (const Scale* scale : text_scales) {
-      if (has(scale->column) && loaded.table.columns[place_of(scale->column)].type == ColumnType::numeric)
+    for (const Scale* scale : scales) {
+      if (scale->is_text && has(scale->column) &&
+          loaded.table.columns[place_of(scale->column)].type == ColumnType::numeric)
         misread.push_back(scale->column);
     }
     if (!misread.empty()) {
@@ -34,6 +41,10 @@ class Addition {
         throw Error(ExitCode::bad_data,
                     "'{0}' held text, and a stream cannot be read again; give --categorical '{0}'",
                     misread.front());
+      }
+      // Naming columns replaces the stored --categorical.
+      for (const std::string& column : options_.list("categorical")) {
+        if (has(column)) misread.push_back(column);
       }
       load(job, misread);
     }
@@ -45,6 +56,12 @@ class Addition {
   std::size_t place_of(const std::string& column) const { return places_.at(column); }
   std::size_t rows() const { return loaded.table.rows; }
   Column take(const std::string& column) { return take_column(world_, loaded.table, place_of(column)); }
+  /// The scale's column, spelled as the scale knows it.
+  Column take(const Scale& scale) {
+    Column column = take(scale.column);
+    match_spellings(options_, scale.labels, column);
+    return column;
+  }
 
   /// The names that the file gives its rows in the way that the table's were given, if any.
   Texts row_names(const ScaledTable& table) const {
@@ -66,25 +83,30 @@ class Addition {
       }
     }
     for (const std::string& column : as_text) words.push_back("--categorical=" + column);
+    for (const std::string& marks : gap_marks_) words.push_back("--na-also=" + marks);
     Options options({reading}, words);
+    carry_over(job.options.effective(), options);
     loaded = {};
     std::swap(job.options, options);
-    loaded = load_table(job, {path});
+    loaded = load_later_table(job, {path}, {}, held_numbers_);
     std::swap(job.options, options);
     places_.clear();
     for (const Column& column : loaded.table.columns) places_.emplace(column.name, places_.size());
   }
 
   const World& world_;
+  const Options& options_;
+  Texts gap_marks_;
+  Texts held_numbers_;
   Texts object_names_;
   std::unordered_map<std::string, std::size_t> places_;
 };
 
-std::vector<const Scale*> text_scales(const ScaledTable& table, bool just_target) {
+std::vector<const Scale*> stored_scales(const ScaledTable& table, bool just_target) {
   std::vector<const Scale*> scales;
-  if (table.target && table.target->is_text) scales.push_back(&*table.target);
+  if (table.target) scales.push_back(&*table.target);
   for (const Scale& scale : table.scales) {
-    if (scale.is_text && !just_target) scales.push_back(&scale);
+    if (!just_target) scales.push_back(&scale);
   }
   return scales;
 }
@@ -114,7 +136,7 @@ void check_names_line_up(const Addition& file, const ScaledTable& table) {
 }
 
 void check_classes_line_up(Addition& file, const ScaledTable& table, Scale target) {
-  Column column = file.take(target.column);
+  Column column = file.take(target);
   keep_rows(column, table.object_rows);
   const std::vector<std::int32_t> classes = code_cells(target, column);
   const auto differing = std::mismatch(classes.begin(), classes.end(), table.context.classes.begin()).first;
@@ -127,8 +149,8 @@ void check_classes_line_up(Addition& file, const ScaledTable& table, Scale targe
 
 }  // namespace
 
-Texts add_attributes(Job& job, ScaledTable& table) {
-  Addition file(job, "add-attributes", text_scales(table, true));
+Texts add_attributes(Job& job, const Texts& gap_marks, ScaledTable& table) {
+  Addition file(job, "add-attributes", gap_marks, stored_scales(table, true));
   if (file.rows() != table.rows) {
     throw Error(
         ExitCode::bad_data,
@@ -162,8 +184,8 @@ Texts add_attributes(Job& job, ScaledTable& table) {
   return file.loaded.notes;
 }
 
-Texts add_rows(Job& job, ScaledTable& table) {
-  Addition file(job, "add-rows", text_scales(table, false));
+Texts add_rows(Job& job, const Texts& gap_marks, ScaledTable& table) {
+  Addition file(job, "add-rows", gap_marks, stored_scales(table, false));
   std::unordered_set<std::string> known = named_by(job, "ignore", file);
   for (const auto& [column, reason] : table.left_out) known.insert(column);
   const auto need = [&](const std::string& column) {
@@ -183,8 +205,8 @@ Texts add_rows(Job& job, ScaledTable& table) {
 
   const Texts names = file.row_names(table);
   table.add_rows(
-      file.rows(), [&](std::size_t scale) { return file.take(table.scales[scale].column); },
-      table.target ? std::optional(file.take(table.target->column)) : std::nullopt);
+      file.rows(), [&](std::size_t scale) { return file.take(table.scales[scale]); },
+      table.target ? std::optional(file.take(*table.target)) : std::nullopt);
   if (!table.row_names.empty()) {
     table.row_names.insert(table.row_names.end(), names.begin(), names.end());
     table.row_names.resize(table.rows);

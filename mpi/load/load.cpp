@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "load/later_table.hpp"
 #include "load/typed_columns.hpp"
 #include "options/column_names.hpp"
 #include "random.hpp"
@@ -148,7 +149,7 @@ std::string fingerprint_of(const World& world, const DealtTable& table, const Sp
 
 /// Collective.
 LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice,
-                 SparseColumns* sparse) {
+                 SparseColumns* sparse, const std::vector<std::string>& held_numbers = {}) {
   const World& world = job.world;
   if (paths.empty())
     throw Error(ExitCode::usage, "name the file that holds the table, or - for standard input");
@@ -165,6 +166,9 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   requests.reserve(names.size());
   for (const std::string& name : names) requests.push_back({.name = name, .is_used = !choice.places});
   force_types(job.options, places, requests);
+  for (const std::string& name : held_numbers) {
+    if (places.is_header(name)) requests[places.find(name, "")].held_numbers = true;
+  }
   // An unknown name is for the cleaning to report: this may be just one of a run's tables.
   for (const std::string& word : places.items(job.options.all("ignore"))) {
     const bool is_position = word.size() < 10 && std::all_of(word.begin(), word.end(), is_digit) &&
@@ -193,6 +197,11 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
 }
 
 }  // namespace
+
+LoadedTable load_later_table(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice,
+                             const std::vector<std::string>& held_numbers) {
+  return load(job, paths, choice, nullptr, held_numbers);
+}
 
 LoadedTable load_columns(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice) {
   return load(job, paths, choice, nullptr);

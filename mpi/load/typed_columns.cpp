@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "read/in_parallel.hpp"
-#include "read/levels.hpp"
 #include "read/typing.hpp"
 
 namespace roughcut {
@@ -26,6 +25,9 @@ class Typist {
   /// Collective. Types the `wanted` columns, and returns those that need their spellings.
   std::vector<bool> type(std::vector<RawColumn> own, const std::vector<bool>& wanted) {
     const Layout& layout = files_.layout();
+    // Only semicolons back up a decimal comma that other columns show.
+    const bool decimal_is_weak =
+        layout.decimal == ',' && !files_.settings().decimal && layout.dialect.separator != ';';
     std::vector<std::int64_t> again(wanted.size());
     std::vector<std::optional<LineFault>> faults(own.size());
     notes_.resize(own.size());
@@ -35,9 +37,9 @@ class Typist {
       const ColumnRequest& request = requests_[place];
       const bool has_spellings = layout.columns[place].storage == Storage::words;
       RawColumn raw = std::move(own[i]);
-      if (request.as_written && has_spellings) return make_verbatim(raw, table.columns[place]);
-      const TypingRules rules{files_.settings(), layout.columns[place], layout.decimal, request.forced,
-                              !request.is_used};
+      const TypingRules rules{files_.settings(), layout.columns[place], layout.decimal,      request.forced,
+                              !request.is_used,  decimal_is_weak,       request.held_numbers};
+      if (request.as_written && has_spellings) return copy_column(raw, rules, table.columns[place]);
       notes_[i].clear();
       try {
         again[place] = type_column(raw, rules, table.columns[place], notes_[i]) == Typed::needs_spellings ||

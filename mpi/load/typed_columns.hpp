@@ -16,6 +16,7 @@ struct ColumnRequest {
   std::optional<ColumnType> forced = {};
   bool is_used = true;
   bool as_written = false;
+  bool held_numbers = false;
 };
 
 /// Collective. Reads the files and gives each column its type. Of several faults, that of the first column

@@ -6,11 +6,11 @@ import pytest
 TABLE = """Export
 noise;zip;note;y
 1;08123;=1+1;a
-2;1,50;-cmd;b
+2;1.50;-cmd;b
 1;-3e2;"say ""x"", y";c
 2;NA;+;d
 """
-REDUCED = 'zip,note,y\n08123,\'=1+1,a\n"1,50",\'-cmd,b\n-3e2,"say ""x"", y",c\nNA,+,d\n'
+REDUCED = 'zip,note,y\n08123,\'=1+1,a\n1.50,\'-cmd,b\n-3e2,"say ""x"", y",c\nNA,+,d\n'
 
 
 @pytest.fixture
@@ -56,3 +56,15 @@ def test_options_on_layout_hold_for_the_same_file_alone(roughcut):
     roughcut.run("select", "t.csv", *options, "--require", "x", "--count", 1, "-o", "r.h5")
     assert reduced(roughcut, "t.csv") == "x,label\n1.5,0\n2.5,0\n3.5,1\ngone,1\n"
     assert reduced(roughcut, roughcut.table({"x": [0.5, "gone", 7.5]})) == "x\n0.5\ngone\n7.5\n"
+
+
+def test_cells_that_need_their_files_layout_are_written_plainly(roughcut):
+    (roughcut.folder / "t.csv").write_text(
+        "v;w;zip;day;y\n1.500;0,5;007;01/02/2024;p\n2.500;2;008;03/04/2024;q\n"
+    )
+    options = ["--target", "y", "--decimal", "comma", "--dates", "dmy"]
+    roughcut.run("select", "t.csv", *options, "--require", "v,w,zip,day", "--count", 4, "-o", "r.h5")
+    plain = "v,w,zip,day,y\n1500,0.5,007,2024-02-01,p\n2500,2,008,2024-04-03,q\n"
+    assert reduced(roughcut, "t.csv") == reduced(roughcut, "t.csv", ranks=2) == plain
+    (roughcut.folder / "again.csv").write_text(plain)
+    assert reduced(roughcut, "again.csv") == plain

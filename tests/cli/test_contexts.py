@@ -317,3 +317,21 @@ def test_a_column_can_be_replaced_and_all_can_go(roughcut):
 def test_a_context_past_the_limit_is_refused(roughcut):
     table = roughcut.table({"a": np.arange(410_000) / 2})
     assert "4000000000 cells" in roughcut.error(65, "select", table, *MEAR, "--bins", 10_000)
+
+
+def test_chained_updates_read_cells_as_the_first_run_did(roughcut):
+    first = {
+        "v": [1.5, -999, 8.5, 9.5] * 5,
+        "city": ["Paris", "Paris", "paris", "Rome"] * 5,
+        "w": [f"{7 * i} kg" for i in range(1, 21)],
+        "y": list("prqq") * 5,
+    }
+    options = ["--target", "y", "--method", "mear", "--na-also=-999", "--spellings", "merge"]
+    roughcut.run("select", roughcut.table(first), *options, "-o", "0.h5")
+    later = roughcut.table({"v": [-999], "city": ["PARIS"], "w": ["14 kg"], "y": ["R"]}, "later.csv")
+    for step, words in enumerate([[], ["--na-also", "gone"], []]):
+        words += ["--add-rows", later, "--header", "yes", "-o", f"{step + 1}.h5"]
+        assert roughcut.json("update", f"{step}.h5", *words)["update"]["added_attributes"] == []
+    with h5py.File(roughcut.folder / "3.h5") as file:
+        for name in ["incidence", "classes"]:
+            assert (file["state"][name][-3:] == file["state"][name][1]).all()

@@ -253,3 +253,38 @@ def test_bad_text_is_refused_with_its_cause(roughcut, content, cause):
 
 def test_a_missing_file_is_no_input(roughcut):
     assert "absent.csv" in roughcut.error(66, "inspect", "absent.csv")
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_addresses_are_no_numbers_and_show_no_decimal_mark(roughcut, separator):
+    rows = [["ip", "secs"], ["192.168.100.101", "1.250"], ["192.168.100.102", "2.500"]]
+    read = cells(roughcut, text(separator, names=None, rows=rows))
+    assert read[1:] == [["192.168.100.101", "1.25"], ["192.168.100.102", "2.5"]]
+
+
+@pytest.mark.parametrize("separator, whole_rows", [(",", 0), (",", 400), ("\t", 0)])
+def test_a_column_of_lists_makes_no_thousands_of_another(roughcut, separator, whole_rows):
+    rows = [['"1,2"', "7"]] * whole_rows + [['"1,2"', "1.250"], ['"2,3"', "2.500"]]
+    content = text(separator, names=["opts", "secs"], rows=rows)
+    message = roughcut.error(65, "inspect", save(roughcut, content))
+    assert f"line {whole_rows + 2}" in message and "'1.250'" in message and "--decimal" in message
+    assert cells(roughcut, content, "--decimal", "point")[-1] == ["2,3", "2.5"]
+
+
+def test_the_formula_guard_is_undone_by_reading(roughcut):
+    written = "'+delta,y\n'-cold,1\n''-cold,2\n'=x,3\n'tis,4\n'-5,5\n"
+    assert cells(roughcut, written) == list(csv.reader(written.splitlines()))
+    column = inspect(roughcut, written + "-cold,6\n")["columns"][0]
+    assert (column["name"], column["distinct"]) == ("+delta", 5)
+
+
+def test_a_number_sign_in_the_header_is_kept_or_noted(roughcut):
+    rows = "1,2.5,p\n2,3.5,q\n"
+    assert cells(roughcut, "# of rooms,price,y\n" + rows)[0][0] == "# of rooms"
+    assert "--skip-lines 0" in inspect(roughcut, "# rooms,price,y\n" + rows)["notes"][0]
+    assert cells(roughcut, "# rooms,price,y\n" + rows, "--skip-lines", "0")[0][0] == "# rooms"
+
+
+def test_free_text_may_differ_in_case(roughcut):
+    table = roughcut.table({"t": ["bad", "Bad", "good corn", "good"] * 5, "y": [0, 0, 1, 1] * 5})
+    roughcut.run("select", table, "--target", "y", "--text", "t", "--method", "jmi")

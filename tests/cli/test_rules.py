@@ -202,3 +202,21 @@ def test_id3_gives_quinlans_tree(roughcut, public, ranks):
 The tree's attributes, outlook, humidity, windy, form a reduct.
 """
     assert tree in text
+
+
+def test_predict_matches_merged_spellings(roughcut):
+    first = roughcut.table({"city": ["Paris", "Paris", "paris", "Rome"] * 5, "y": list("pppq") * 5})
+    roughcut.run("rules", first, "--target", "y", "--spellings", "merge", "-o", "r.h5")
+    later = roughcut.table({"city": ["paris", "paris", "Paris", "ROME"], "y": list("PPPq")}, "later.csv")
+    result = roughcut.json("predict", "r.h5", later, "--header", "yes", ranks=2)
+    assert (result["basis"], result["accuracy"]) == (["match"] * 4, 1)
+
+
+def test_predict_reads_a_few_numbers_with_a_unit(roughcut):
+    first = roughcut.table({"w": [f"{7 * i} kg" for i in range(1, 41)], "y": ["p"] * 20 + ["q"] * 20})
+    roughcut.run("rules", first, "--target", "y", "-o", "r.h5")
+    later = roughcut.table({"w": ["7 kg", "280 kg"], "y": ["p", "q"]}, "later.csv")
+    assert roughcut.json("predict", "r.h5", later, "--header", "yes")["predictions"] == ["p", "q"]
+    for stray in ["heavy", "9 lb", "9"]:
+        later = roughcut.table({"w": ["7 kg", "280 kg", stray], "y": list("pqq")}, "later.csv")
+        assert "'w'" in roughcut.error(65, "predict", "r.h5", later, "--header", "yes")

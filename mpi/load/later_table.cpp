@@ -1,0 +1,44 @@
+#include "load/later_table.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "error.hpp"
+#include "read/unicode.hpp"
+
+namespace roughcut {
+
+StoredOptions stored_options(const Json& result, const std::string& path) {
+  try {
+    return result.value("options", Json::object()).get<StoredOptions>();
+  } catch (const Json::exception& fault) {
+    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
+  }
+}
+
+void carry_over(const StoredOptions& stored, Options& options, bool same_files) {
+  constexpr std::array meanings{"categorical", "numeric", "na", "na-also", "spellings", "dates"};
+  const OptionGroup reading = reading_options();
+  for (const OptionSpec& spec : reading.options) {
+    const bool holds = same_files ? spec.name != "memory"
+                                  : std::find(meanings.begin(), meanings.end(), spec.name) != meanings.end();
+    if (holds && stored.contains(spec.name)) options.set_default(spec.name, stored.at(spec.name));
+  }
+}
+
+void match_spellings(const Options& options, const std::vector<std::string>& known, Column& column) {
+  if (column.levels.empty() || read_settings(options).spellings != Spellings::merge) return;
+  const std::unordered_set<std::string_view> exact(known.begin(), known.end());
+  std::unordered_map<std::string, std::string_view> spellings;
+  for (const std::string& text : known) spellings.emplace(folded(text), text);
+  for (std::string& level : column.levels) {
+    if (exact.contains(level)) continue;
+    if (const auto twin = spellings.find(folded(level)); twin != spellings.end()) level = twin->second;
+  }
+}
+
+}  // namespace roughcut
