@@ -13,6 +13,8 @@ namespace roughcut {
 namespace {
 
 constexpr std::size_t rows_unfolded = 30;
+/// A cell with more bytes than this scrolls.
+constexpr std::size_t long_cell = 500;
 constexpr std::array colours{"#2673c9", "#d9661f", "#1f9a68", "#b052b0", "#b08d00", "#d1435b", "#4aa8b8"};
 
 constexpr std::string_view style_sheet = R"(
@@ -32,6 +34,7 @@ table { border-collapse: collapse; font-size: .88rem; font-variant-numeric: tabu
 th, td { padding: .2rem .5rem; text-align: left; vertical-align: top; border-bottom: 1px solid var(--faint); }
 th { border-color: var(--rule); white-space: nowrap; }
 td { max-width: 44rem; overflow-wrap: break-word; }
+.long { max-height: 9em; overflow-y: auto; }
 .r { text-align: right; white-space: nowrap; }
 .bar { width: 6rem; min-width: 3rem; vertical-align: middle; }
 .bar div { height: .7rem; background: #2673c9; }
@@ -114,8 +117,10 @@ void Page::table(const Rows& rows, std::string_view alignment, const std::vector
   const auto cells = [&](std::size_t row) {
     std::string html = "<tr>";
     for (std::size_t i = 0; i < rows[row].size(); ++i) {
-      html += fmt::format("<{0}{1}>{2}</{0}>", row == 0 ? "th" : "td",
-                          alignment[i] == 'r' ? " class=\"r\"" : "", escaped(rows[row][i]));
+      const std::string text = escaped(rows[row][i]);
+      html += fmt::format(
+          "<{0}{1}>{2}</{0}>", row == 0 ? "th" : "td", alignment[i] == 'r' ? " class=\"r\"" : "",
+          rows[row][i].size() > long_cell ? fmt::format("<div class=\"long\">{}</div>", text) : text);
     }
     if (row > 0 && !bars.empty()) {
       html += fmt::format(R"(<td class="bar"><div style="width:{:.1f}%"></div></td>)",

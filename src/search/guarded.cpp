@@ -149,14 +149,14 @@ class GuardedSearch {
 
   /// From the latest attribute to the first, removes each that gains the others no more than λ.
   void prune() {
-    const Subset chosen = selection_.chosen;
-    for (auto member = chosen.rbegin(); member != chosen.rend(); ++member) {
-      if (walk_.is_required(member->attribute)) continue;
-      const Subset rest = walk_.chosen_without(member->attribute);
-      std::vector<Runner> alone{{{*member}, {walk_.settings.threshold}}};
+    const Subset latest_first(selection_.chosen.rbegin(), selection_.chosen.rend());
+    for (const Member& member : latest_first) {
+      if (walk_.is_required(member.attribute)) continue;
+      const Subset rest = walk_.chosen_without(member.attribute);
+      std::vector<Runner> alone{{{member}, {walk_.settings.threshold}}};
       run_race(rest, alone, Finish::on_qualifying, "pruning");
       if (!walk_.beats_threshold(alone.front().score.gain))
-        walk_.remove(member->attribute, walk_.scorer.value_of(rest));
+        walk_.remove(member.attribute, walk_.scorer.value_of(rest));
     }
   }
 
