@@ -29,7 +29,7 @@ def default(folder: Path, scratch: Path) -> None:
     parts: dict[str, list[list[float]]] = {"tuned on": [], "held out": []}
     print_head("table", "attributes", "kept", *methods)
     for place, name in enumerate(table_names(folder)):
-        table = cut_table(folder, name, scratch, 1500)
+        table = cut_table(folder, name, scratch, 4000)
         words = ["--methods", ",".join(methods), "--same-count", "--models", "forest", "--trees", 50]
         results = by_method(table.evaluate(*words), "forest")
         counts = [results[method]["attributes"] for method in ("all", "loo")]
