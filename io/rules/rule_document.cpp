@@ -159,9 +159,7 @@ StoredRules read_rules(const std::string& path) {
     StoredRules set;
     set.target = document.at("target");
     set.continuous_target = document.at("target_type") == "number";
-    for (const char* name : {"numeric", "na", "na-also", "spellings", "dates"}) {
-      if (document.at("options").contains(name)) set.cell_options[name] = document.at("options").at(name);
-    }
+    document.at("options").get_to(set.cell_options);
     for (const Json& record : document.at("attributes")) set.attributes.push_back(coding_of(record));
     document.at("class_names").get_to(set.class_names);
     document.at("class_rows").get_to(set.class_rows);

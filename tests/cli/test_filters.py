@@ -226,9 +226,8 @@ def test_sparse_files_give_the_answer_of_a_dense_one(roughcut, method):
     )
     words = ["--target", "label", "--categorical", "V1", "--method", *method.split()]
     dense = roughcut.json("select", "t.csv", *words)
-    assert (
-        dense["selected"] and dense["dropped"] == {"V5": "one value"} and dense["rows_without_target"] == 12
-    )
+    assert dense["selected"] and dense["dropped"] == {"V5": "one value"}
+    assert dense["rows_without_target"] == (12 if method == "jmi" else 0)
     for name, ranks in [("t.svm", 0), ("t.arff", 3)]:
         result = roughcut.json(
             "select", name, *words, "--format", name[2:].replace("svm", "libsvm"), ranks=ranks

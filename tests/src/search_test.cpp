@@ -94,7 +94,7 @@ TEST(AnySearch, EndsWithTheCountAndTheRequired) {
 }
 
 TEST(GuardedSearch, FindsAPairUnlessItsGainCouldBeChance) {
-  Scripted scorer(5, needs_second_and_fourth);
+  Scripted scorer(5, [](unsigned bits) { return bits == 0b1010U ? 0 : 1; });
   scorer.error = 0.3;
   EXPECT_EQ(guarded_search(scorer, {}).chosen, (Subset{{1}, {3}}));
   scorer.error = 0.34;
