@@ -66,7 +66,10 @@ Problem prepare_for_search(Job& job, SearchSettings& settings) {
   const Subset required =
       parse_members(ColumnNames(loaded.table.names()), job.options.all("require"), "--require");
   std::vector<std::size_t> wanted;
-  for (const Member& member : required) wanted.push_back(member.attribute);
+  for (const Member& member : required) {
+    if (member.weight == 0) throw Error(ExitCode::usage, "--require takes weights from 1");
+    wanted.push_back(member.attribute);
+  }
   Problem problem = prepare(job, std::move(loaded), wanted);
   settings.required = as_attributes(problem, required, "--require");
   settings.announce = [&job](const std::string& task) { job.console.begin(task); };

@@ -233,10 +233,10 @@ Subset parse_members(const ColumnNames& columns, const std::vector<std::string>&
     const std::size_t colon = word.rfind(':');
     if (colon != std::string::npos && !columns.is_header(word)) {
       const auto [end, fault] = std::from_chars(word.data() + colon + 1, word.data() + word.size(), weight);
-      if (fault != std::errc{} || end != word.data() + word.size() || weight < 1 ||
+      if (fault != std::errc{} || end != word.data() + word.size() || weight < 0 ||
           weight > heaviest_weight) {
         throw Error(ExitCode::usage,
-                    "{}: '{}' is neither a column nor COLUMN:WEIGHT with a weight from 1 to {}", where, word,
+                    "{}: '{}' is neither a column nor COLUMN:WEIGHT with a weight from 0 to {}", where, word,
                     heaviest_weight);
       }
       word.resize(colon);

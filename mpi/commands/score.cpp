@@ -122,6 +122,8 @@ void run(Job& job) {
   std::vector<bool> used(problem.attributes.columns.size());
   for (std::size_t i = 0; i < asked.size(); ++i) {
     request.extensions[i] = as_attributes(problem, request.extensions[i], asked[i].where);
+    // A selection lists its weak columns at weight 0, which is no part in the relation.
+    std::erase_if(request.extensions[i], [](const Member& member) { return member.weight == 0; });
     for (const Member& member : request.extensions[i]) used[member.attribute] = true;
   }
   const Scoring scoring = make_scoring(job, problem);

@@ -15,16 +15,6 @@ bool lists(const std::vector<OptionGroup>& groups, const std::string& title) {
                      [&](const OptionGroup& group) { return group.title == title; });
 }
 
-std::vector<OptionGroup> options_of_methods() {
-  std::vector<OptionGroup> groups;
-  for (const auto& [name, method] : Registered<Method>::all()) {
-    for (const OptionGroup& group : method.options) {
-      if (!lists(groups, group.title)) groups.push_back(group);
-    }
-  }
-  return groups;
-}
-
 CommandHelp help() {
   std::vector<OptionGroup> groups{
       {"Selecting",
@@ -35,7 +25,7 @@ CommandHelp help() {
        }},
       output_options("RESULT.h5", "store the result as HDF5"),
       preparing_options()};
-  for (OptionGroup& group : options_of_methods()) groups.push_back(std::move(group));
+  for (OptionGroup& group : option_groups_of(method_names())) groups.push_back(std::move(group));
   groups.push_back(reading_options());
   return {"find the few columns that explain a target",
           "DATA [--target COL] [--method M] [-o RESULT.h5]",
@@ -46,7 +36,7 @@ CommandHelp help() {
 
 /// An option that the method would pass over in silence is a mistake.
 void refuse_foreign_options(const Options& options, const Method& method) {
-  for (const OptionGroup& group : options_of_methods()) {
+  for (const OptionGroup& group : option_groups_of(method_names())) {
     for (const OptionSpec& spec : group.options) {
       if (options.given(spec.name) && !lists(method.options, group.title)) {
         throw Error(ExitCode::usage, "--{} does not apply to --method {}", spec.name, options.text("method"));

@@ -159,6 +159,7 @@ def test_score_takes_a_file_of_subsets(roughcut):
     together = roughcut.json(*score, "--subsets", "subsets.txt", "-o", "s.h5", ranks=3)
     alone = [roughcut.json(*score, "--attributes", subset)["value"] for subset in subsets]
     assert [entry["value"] for entry in together["scores"]] == alone and len(set(alone)) == 3
+    assert roughcut.json(*score, "--attributes", "größe,colour:0")["value"] == alone[0]
     assert roughcut.json("show", "s.h5") == together
     (roughcut.folder / "subsets.txt").write_text("colour\ncolor\n")
     assert "subsets.txt, line 2" in roughcut.error(64, *score, "--subsets", "subsets.txt")
