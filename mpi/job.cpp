@@ -75,6 +75,7 @@ void Job::describe_run(Json& document) const {
   document["command"] = command_;
   document["version"] = version();
   document["options"] = options.effective();
+  for (const auto& [column, unit] : units) document["units"].push_back({{"column", column}, {"unit", unit}});
   document["ranks"] = world.size();
   document["threads"] = omp_get_max_threads();
   document["instruction_set"] = instruction_set_;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -18,6 +19,9 @@ namespace roughcut {
 
 struct LoadedTable;
 
+/// Column and unit, for numbers that were written with one.
+using Units = std::map<std::string, std::string>;
+
 /// One run of a command, as every rank sees it.
 class Job {
  public:
@@ -28,6 +32,8 @@ class Job {
   Options options;
   /// Silent but on the coordinator.
   Console console;
+  /// Of the tables read so far, and of the result that the run builds on.
+  Units units;
   /// If set, `load_table` returns this and reads no file. That is how any method is run on a training fold.
   const LoadedTable* given_table = nullptr;
 

@@ -158,6 +158,7 @@ bool try_numbers(RawColumn& raw, const TypingRules& rules, Column& column, std::
   }
   if (doubt && rules.lenient) return false;
   if (doubt) throw LineFault(*doubt);
+  if (rules.unit != nullptr) *rules.unit = reading.unit;
   if (!reading.unit.empty()) {
     notes.push_back(fmt::format("'{}' is read as numbers without their '{}'; --categorical keeps it",
                                 column.name, reading.unit));

@@ -25,6 +25,8 @@ struct TypingRules {
   bool decimal_is_weak = false;
   /// The column held numbers in an earlier table, so even a few cells like 7 kg are no names.
   bool held_numbers = false;
+  /// Where to put the unit that the numbers shed, if anyone asks.
+  std::string* unit = nullptr;
 };
 
 enum class Typed { done, needs_spellings };

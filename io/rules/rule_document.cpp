@@ -149,8 +149,7 @@ void describe_rules(const RuleSet& set, Json& document) {
   document["class_rows"] = set.class_rows;
 }
 
-StoredRules read_rules(const std::string& path) {
-  const Json document = read_result(path);
+StoredRules read_rules(const Json& document, const std::string& path) {
   return read_soundly(path, [&] {
     if (document.at("kind") != "rules") {
       throw Error(ExitCode::bad_data, "{} holds no rules; 'roughcut rules DATA --from {}' makes them", path,

@@ -33,7 +33,7 @@ struct StoredRules : RuleSet {
 void describe_rules(const RuleSet& set, Json& document);
 
 /// Throws a `bad_data` Error if the file holds no sound rules.
-StoredRules read_rules(const std::string& path);
+StoredRules read_rules(const Json& document, const std::string& path);
 
 /// Adds the tree's nodes, in the terms of `set`.
 void describe_tree(const Tree& tree, const RuleSet& set, Json& document);

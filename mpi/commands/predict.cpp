@@ -152,7 +152,12 @@ void run(Job& job) {
     throw Error(ExitCode::usage, "predict takes a file of rules and a table");
   const auto output = job.claim_output();
   StoredRules set;
-  world.together([&] { set = read_rules(job.options.arguments().front()); });
+  world.together([&] {
+    const std::string& path = job.options.arguments().front();
+    const Json result = read_result(path);
+    set = read_rules(result, path);
+    job.units = stored_units(result, path);
+  });
   LoadedTable loaded = load_for(job, set);
   job.end_phase("read");
 

@@ -189,7 +189,9 @@ void run(Job& job) {
   job.world.together([&] {
     const std::string& path = options.arguments().front();
     state = read_state(path);
-    stored = stored_options(read_result(path), path);
+    const Json result = read_result(path);
+    stored = stored_options(result, path);
+    job.units = stored_units(result, path);
   });
   carry_over(stored, job.options);
   const StoredOptions lists = grown_lists(stored, options);

@@ -20,6 +20,17 @@ StoredOptions stored_options(const Json& result, const std::string& path) {
   }
 }
 
+Units stored_units(const Json& result, const std::string& path) {
+  try {
+    Units units;
+    for (const Json& record : result.value("units", Json::array()))
+      units.emplace(record.at("column"), record.at("unit"));
+    return units;
+  } catch (const Json::exception& fault) {
+    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
+  }
+}
+
 void carry_over(const StoredOptions& stored, Options& options, bool same_files) {
   constexpr std::array meanings{"categorical", "numeric", "na", "na-also", "spellings", "dates"};
   const OptionGroup reading = reading_options();

@@ -14,6 +14,9 @@ using StoredOptions = std::map<std::string, std::string>;
 /// Throws a `bad_data` Error if they are damaged.
 StoredOptions stored_options(const Json& result, const std::string& path);
 
+/// The same for the units that the result's columns were written in.
+Units stored_units(const Json& result, const std::string& path);
+
 /// Makes defaults of the stored reading options that still hold. What cells mean holds for a later table too.
 /// How a file is laid out holds for the same files alone.
 void carry_over(const StoredOptions& stored, Options& options, bool same_files = false);

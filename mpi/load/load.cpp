@@ -103,8 +103,9 @@ void drop_last_column_if_empty(const World& world, DealtTable& table) {
 }
 
 /// Collective.
-void add_labels(const World& world, TableFiles& files, const ColumnRequest& request, LoadedTable& loaded) {
-  DealtTable labels = read_typed_columns(world, files, {&request, 1}, loaded.notes);
+void add_labels(const World& world, TableFiles& files, const ColumnRequest& request, LoadedTable& loaded,
+                Units& units) {
+  DealtTable labels = read_typed_columns(world, files, {&request, 1}, loaded.notes, units);
   DealtTable& table = loaded.table;
   if (labels.rows != table.rows) {
     throw Error(ExitCode::bad_data, "{} has {}{}, but the table has {}", files.name(),
@@ -186,10 +187,10 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   }
 
   loaded.table = read_typed_columns(world, files, std::span(requests).first(files.layout().columns.size()),
-                                    loaded.notes);
+                                    loaded.notes, job.units);
   loaded.forms = files.forms();
   if (files.layout().last_is_optional && !choice.places) drop_last_column_if_empty(world, loaded.table);
-  if (labels) add_labels(world, *labels, requests.back(), loaded);
+  if (labels) add_labels(world, *labels, requests.back(), loaded, job.units);
   if (choice.places) loaded.table = chosen_columns(std::move(loaded.table), chosen);
   if (sparse != nullptr) sparse->resize(loaded.table.columns.size());
   loaded.fingerprint = fingerprint_of(world, loaded.table, sparse);

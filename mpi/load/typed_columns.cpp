@@ -31,14 +31,15 @@ class Typist {
     std::vector<std::int64_t> again(wanted.size());
     std::vector<std::optional<LineFault>> faults(own.size());
     notes_.resize(own.size());
+    units_.resize(own.size());
     in_parallel(own.size(), files_.rows() * own.size() > cells_worth_threads, [&](std::size_t i) {
       const std::size_t place = place_of(i);
       if (!wanted[place]) return;
       const ColumnRequest& request = requests_[place];
       const bool has_spellings = layout.columns[place].storage == Storage::words;
       RawColumn raw = std::move(own[i]);
-      const TypingRules rules{files_.settings(), layout.columns[place], layout.decimal,      request.forced,
-                              !request.is_used,  decimal_is_weak,       request.held_numbers};
+      const TypingRules rules{files_.settings(), layout.columns[place], layout.decimal,       request.forced,
+                              !request.is_used,  decimal_is_weak,       request.held_numbers, &units_[i]};
       if (request.as_written && has_spellings) return copy_column(raw, rules, table.columns[place]);
       notes_[i].clear();
       try {
@@ -83,6 +84,21 @@ class Typist {
       all.push_back(fmt::format("{} more columns have such notes", count - most_column_notes));
   }
 
+  /// Collective.
+  void share_units(Units& units) const {
+    const auto by_rank = world_.all_gather(units_);
+    for (std::size_t place = 0; place < table.columns.size(); ++place) {
+      const std::string& unit = by_rank[place % world_.size()][place / world_.size()];
+      if (unit.empty()) continue;
+      std::string& known = units[requests_[place].name];
+      if (requests_[place].held_numbers && !known.empty() && known != unit) {
+        throw Error(ExitCode::bad_data, "{}: '{}' is in {}, but the stored result has it in {}",
+                    files_.name(), requests_[place].name, unit, known);
+      }
+      known = unit;
+    }
+  }
+
  private:
   std::size_t place_of(std::size_t own_index) const { return own_index * world_.size() + world_.rank(); }
 
@@ -102,18 +118,20 @@ class Typist {
   TableFiles& files_;
   std::span<const ColumnRequest> requests_;
   std::vector<std::vector<std::string>> notes_;
+  std::vector<std::string> units_;
 };
 
 }  // namespace
 
 DealtTable read_typed_columns(const World& world, TableFiles& files, std::span<const ColumnRequest> requests,
-                              std::vector<std::string>& notes) {
+                              std::vector<std::string>& notes, Units& units) {
   Typist typist(world, files, requests);
   const std::vector<bool> again = typist.type(files.read(), std::vector(requests.size(), true));
   if (std::find(again.begin(), again.end(), true) != again.end())
     typist.type(files.read_as_words(again), again);
   typist.table.rows = files.rows();
   typist.share_types();
+  typist.share_units(units);
   for (std::string& note : files.notes()) notes.push_back(std::move(note));
   typist.share_notes(notes);
   return std::move(typist.table);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "job.hpp"
 #include "load/table_files.hpp"
 #include "table/column.hpp"
 
@@ -21,8 +22,8 @@ struct ColumnRequest {
 
 /// Collective. Reads the files and gives each column its type. Of several faults, that of the first column
 /// is thrown, on any number of ranks. A column that turns out to hold categories spelled like numbers costs
-/// a second reading.
+/// a second reading. The columns' units go into `units`; one that held numbers must keep its unit.
 DealtTable read_typed_columns(const World& world, TableFiles& files, std::span<const ColumnRequest> requests,
-                              std::vector<std::string>& notes);
+                              std::vector<std::string>& notes, Units& units);
 
 }  // namespace roughcut

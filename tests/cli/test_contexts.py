@@ -335,3 +335,5 @@ def test_chained_updates_read_cells_as_the_first_run_did(roughcut):
     with h5py.File(roughcut.folder / "3.h5") as file:
         for name in ["incidence", "classes"]:
             assert (file["state"][name][-3:] == file["state"][name][1]).all()
+    later = roughcut.table({"v": [1], "city": ["Rome"], "w": ["14 lb"], "y": ["q"]}, "later.csv")
+    assert "is in lb" in roughcut.error(65, "update", "3.h5", "--add-rows", later, "--header", "yes")

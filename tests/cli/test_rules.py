@@ -217,6 +217,8 @@ def test_predict_reads_a_few_numbers_with_a_unit(roughcut):
     roughcut.run("rules", first, "--target", "y", "-o", "r.h5")
     later = roughcut.table({"w": ["7 kg", "280 kg"], "y": ["p", "q"]}, "later.csv")
     assert roughcut.json("predict", "r.h5", later, "--header", "yes")["predictions"] == ["p", "q"]
+    later = roughcut.table({"w": ["7 lb", "280 lb"], "y": ["p", "q"]}, "later.csv")
+    assert "is in lb" in roughcut.error(65, "predict", "r.h5", later, "--header", "yes", ranks=3)
     for stray in ["heavy", "9 lb", "9"]:
         later = roughcut.table({"w": ["7 kg", "280 kg", stray], "y": list("pqq")}, "later.csv")
         assert "'w'" in roughcut.error(65, "predict", "r.h5", later, "--header", "yes")
