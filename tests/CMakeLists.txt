@@ -13,6 +13,11 @@ add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE reference roughcut_io GTest::gtest_main rapidcheck)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
+# The fuzz targets are linked by their own project. Compiling them here keeps them current, and linted.
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_objects OBJECT ${sources})
+target_link_libraries(fuzz_objects PRIVATE roughcut_io)
+
 # Tests keep to this machine: shared memory between ranks, loopback to the launcher.
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
