@@ -20,7 +20,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     const auto moment = parse_moment(text, order);
     // A zone can push a date out of the years that four digits spell, and rounding a time out of three.
     if (!moment || moment->seconds < -6e10 || moment->seconds > 2.5e11) continue;
-    const auto again = parse_moment(cell_text({.quantity = moment->quantity}, moment->seconds), order);
+    const auto again =
+        parse_moment(cell_text({.name = "", .quantity = moment->quantity}, moment->seconds), order);
     if (moment->quantity == Quantity::time && moment->seconds > 3.5e6) continue;
     fuzz::require(again && std::abs(again->seconds - moment->seconds) < 1e-4);
   }
