@@ -25,6 +25,7 @@ std::vector<RawColumn> read_raw(const std::string& text, const Layout& layout, s
   };
   std::vector<RawColumn> raw(layout.columns.size());
   std::vector<RawColumn*> targets;
+  targets.reserve(raw.size());
   for (RawColumn& column : raw) targets.push_back(&column);
   StreamChunks chunks(stream, layout, chunk_bytes);
   Block parsed;
