@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "fuzzy/block_terms.hpp"
 #include "fuzzy/panel_exchange.hpp"
@@ -26,8 +27,9 @@ class Engine : public BlockEngine {
   static constexpr std::size_t lanes = strip_rows<Real>;
 
  public:
-  Engine(const World& world, const Scoring& scoring, int attributes, Progress progress)
+  Engine(const World& world, const Scoring& scoring, int attributes, Progress progress, const Tuning& tuning)
       : world_(world),
+        tuning_(tuning),
         scoring_(scoring),
         measure_(scoring),
         layout_(scoring, world.size()),
@@ -59,36 +61,39 @@ class Engine : public BlockEngine {
   }
 
   std::vector<Score> score(const Request& request) override {
+    Bookmark bookmark;
+    while (bookmark.scores.size() < request.extensions.size()) advance(request, bookmark);
+    return std::move(bookmark.scores);
+  }
+
+  void advance(const Request& request, Bookmark& bookmark) override {
     const Stretch sample = layout_.sample_of(request);
     const GroupSizes sizes = layout_.group_sizes(sample);
-    const Tally tally = measure_.tally();
+    const std::size_t first = bookmark.scores.size();
     const std::size_t count = request.extensions.size();
-    const std::size_t batch_rows = std::min(sample.end - sample.first, usual_panel_rows());
-    const std::size_t batches =
-        divide_up(count, std::max<std::size_t>(1, panel_budget / (batch_rows * measure_.bins(tally))));
-    std::vector<GainTally> tallies(count);
-    for (std::size_t batch = 0; batch < batches; ++batch) {
-      const std::size_t first = batch * count / batches;
-      const std::size_t size = (batch + 1) * count / batches - first;
-      Sweep work{
-          request.base, {&request.extensions[first], &request.extensions[first] + size}, tally, sample};
-      if (request.with_errors) work.extensions.emplace_back();
-      work.share_done = [&](double share) {
-        return (static_cast<double>(batch) + share) / static_cast<double>(batches);
-      };
-      std::vector<OpenGroup> open(size);
-      sweep(work, [&](const Outcome& outcome) {
-        add_terms(outcome, request.with_errors, sample.end, sizes, std::span(tallies).subspan(first, size),
-                  open);
-      });
-    }
+    Batch batch = bookmark.state.empty() ? Batch(sample.first, batch_size(count - first, sample))
+                                         : Batch(bookmark.state, world_.is_coordinator());
+    const std::size_t size = batch.tallies.size();
+    Sweep work{
+        request.base, {&request.extensions[first], &request.extensions[first] + size}, measure_.tally()};
+    if (request.with_errors) work.extensions.emplace_back();
+    work.sample = {batch.next_row, std::min(sample.end, batch.next_row + slice_rows(work))};
+    work.share_done = [&](double share) {
+      const double rows = static_cast<double>(work.sample.first - sample.first) +
+                          share * static_cast<double>(work.sample.end - work.sample.first);
+      return (static_cast<double>(first) + static_cast<double>(size) * rows / sizes.rows) /
+             static_cast<double>(count);
+    };
+    sweep(work, [&](const Outcome& outcome) {
+      add_terms(outcome, request.with_errors, sample.end, sizes, batch.tallies, batch.open);
+    });
     // The ranks' partial entropies.
-    world_.sum(as_sums(tallies));
-    std::vector<Score> scores;
-    scores.reserve(count);
-    for (const GainTally& sums : tallies)
-      scores.emplace_back(sums.score(sizes)).rows = sample.end - sample.first;
-    return scores;
+    bookmark.state = batch.as_state();
+    world_.sum(bookmark.state);
+    bookmark.state.front() = static_cast<std::int64_t>(work.sample.end);
+    if (work.sample.end < sample.end) return;
+    for (const GainTally& sums : Batch(std::exchange(bookmark.state, {}), true).tallies)
+      bookmark.scores.emplace_back(sums.score(sizes)).rows = sample.end - sample.first;
   }
 
   std::vector<double> row_terms(const Subset& subset) override {
@@ -116,7 +121,7 @@ class Engine : public BlockEngine {
     const Subset& base;
     std::vector<Subset> extensions;
     Tally tally;
-    Stretch sample;
+    Stretch sample = {};
     bool coordinator_owns_all = false;
     std::function<double(double)> share_done = [](double share) { return share; };
   };
@@ -140,10 +145,21 @@ class Engine : public BlockEngine {
     }
   };
 
-  struct OpenGroup {
-    double gain = 0;
-    std::size_t rows = 0;
-  };
+  /// How many of the extensions that are `left` go through the rows together.
+  std::size_t batch_size(std::size_t left, Stretch sample) const {
+    const std::size_t rows = std::min(sample.end - sample.first, usual_panel_rows());
+    const std::size_t most =
+        std::max<std::size_t>(1, panel_budget / (rows * measure_.bins(measure_.tally())));
+    return divide_up(left, divide_up(left, most));
+  }
+
+  std::size_t slice_rows(const Sweep& work) const {
+    std::size_t members = 1 + work.base.size();
+    for (const Subset& extension : work.extensions) members += extension.size();
+    const std::size_t rows = tuning_.slice_work * most_threads_ * world_.size() / (members * scoring_.rows());
+    const std::size_t unit = rows < usual_panel_rows() ? lanes * most_threads_ : usual_panel_rows();
+    return std::max(unit, rows / unit * unit);
+  }
 
   std::size_t usual_panel_rows() const { return std::max<std::size_t>(512, 4 * lanes * most_threads_); }
 
@@ -298,6 +314,7 @@ class Engine : public BlockEngine {
   }
 
   const World& world_;
+  Tuning tuning_;
   const Scoring& scoring_;
   BlockMeasure measure_;
   RowLayout layout_;
@@ -314,10 +331,10 @@ class Engine : public BlockEngine {
 }  // namespace
 
 std::unique_ptr<BlockEngine> make_block_engine(const World& world, const Scoring& scoring, int attributes,
-                                               Precision precision, Progress progress) {
+                                               Precision precision, Progress progress, const Tuning& tuning) {
   if (precision == Precision::float32)
-    return std::make_unique<Engine<float>>(world, scoring, attributes, std::move(progress));
-  return std::make_unique<Engine<double>>(world, scoring, attributes, std::move(progress));
+    return std::make_unique<Engine<float>>(world, scoring, attributes, std::move(progress), tuning);
+  return std::make_unique<Engine<double>>(world, scoring, attributes, std::move(progress), tuning);
 }
 
 }  // namespace roughcut

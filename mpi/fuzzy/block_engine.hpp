@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "fuzzy/encoding.hpp"
 #include "fuzzy/scoring.hpp"
@@ -13,6 +14,13 @@ namespace roughcut {
 using Progress = std::function<void(double)>;
 
 enum class Precision { float32, float64 };
+
+/// What the engines settle for themselves. Tests set these, to reach every path with a small table.
+struct Tuning {
+  std::optional<Precision> precision = {};
+  /// Pairs of rows times attributes that a core gets through in a second or two.
+  std::size_t slice_work = 20'000'000'000;
+};
 
 /// Scores subsets from similarity blocks. Each rank keeps its own tiles of rows and relates them to panels of
 /// query rows that visit every rank. A request costs n² × members / ranks, and memory for a few panels. All
@@ -27,6 +35,7 @@ class BlockEngine : public FuzzyScorer {
 
 /// `scoring` must outlive the engine.
 std::unique_ptr<BlockEngine> make_block_engine(const World& world, const Scoring& scoring, int attributes,
-                                               Precision precision, Progress progress);
+                                               Precision precision, Progress progress,
+                                               const Tuning& tuning = {});
 
 }  // namespace roughcut

@@ -6,7 +6,7 @@ namespace roughcut {
 
 std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring& scoring,
                                                DealtTable& attributes, Progress progress,
-                                               std::optional<Precision> precision) {
+                                               const Tuning& tuning) {
   const auto encoded = [&](Column column) { return encode(std::move(column), scoring.relation); };
   // A closed attribute has log n planes, all of which fit float32, so those are made one at a time.
   const bool closed = scoring.relation.closure == Closure::attribute;
@@ -16,9 +16,10 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring
                                                          [](const Encoding& e) { return fits_float(e); });
   world.min({&fits, 1});
 
-  auto engine = make_block_engine(world, scoring, static_cast<int>(encodings.size()),
-                                  precision.value_or(fits != 0 ? Precision::float32 : Precision::float64),
-                                  std::move(progress));
+  auto engine =
+      make_block_engine(world, scoring, static_cast<int>(encodings.size()),
+                        tuning.precision.value_or(fits != 0 ? Precision::float32 : Precision::float64),
+                        std::move(progress), tuning);
   for (std::size_t place = 0; place < encodings.size(); ++place) {
     Column& column = attributes.columns[place];
     const Encoding whole = column.values.empty() ? std::move(encodings[place])

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "fuzzy/block_engine.hpp"
 #include "table/column.hpp"
@@ -10,11 +9,10 @@
 /// one that will never be asked for. `scoring` must outlive the engine.
 namespace roughcut {
 
-/// Any relation but Closure::subset. Takes float32 wherever that keeps scores within 1e-6, unless `precision`
-/// says.
+/// Any relation but Closure::subset. Takes float32 wherever that keeps scores within 1e-6.
 std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring& scoring,
                                                DealtTable& attributes, Progress progress,
-                                               std::optional<Precision> precision = {});
+                                               const Tuning& tuning = {});
 
 /// Closure::attribute under TNorm::min, without a fuzzy target.
 std::unique_ptr<FuzzyScorer> make_hierarchy_scorer(const World& world, const Scoring& scoring,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -58,5 +59,50 @@ struct GainTally {
 inline std::span<ExactSum> as_sums(std::vector<GainTally>& tallies) {
   return {reinterpret_cast<ExactSum*>(tallies.data()), tallies.size() * sizeof(GainTally) / sizeof(ExactSum)};
 }
+
+/// The part of a group whose rows are in so far.
+struct OpenGroup {
+  double gain = 0;
+  std::size_t rows = 0;
+};
+
+/// Extensions that go through the rows together, as far as they have got.
+struct Batch {
+  std::size_t next_row;
+  std::vector<GainTally> tallies;
+  std::vector<OpenGroup> open;
+
+  Batch(std::size_t first_row, std::size_t size) : next_row(first_row), tallies(size), open(size) {}
+
+  /// One rank `carries_on` with the sums so far, and the others start from zero.
+  Batch(const std::vector<std::int64_t>& state, bool carries_on)
+      : Batch(state.front(), state.size() / words) {
+    for (std::size_t i = 0; carries_on && i < tallies.size(); ++i) {
+      Words cells;
+      std::copy_n(&state[1 + i * words], words, cells.begin());
+      const auto one = __builtin_bit_cast(One, cells);
+      tallies[i] = one.tally;
+      open[i] = one.open;
+    }
+  }
+
+  /// Past the first, whole numbers that ranks can add up: a group is open on one rank at most.
+  std::vector<std::int64_t> as_state() const {
+    std::vector<std::int64_t> state{static_cast<std::int64_t>(next_row)};
+    for (std::size_t i = 0; i < tallies.size(); ++i) {
+      const auto cells = __builtin_bit_cast(Words, One{tallies[i], open[i]});
+      state.insert(state.end(), cells.begin(), cells.end());
+    }
+    return state;
+  }
+
+ private:
+  struct One {
+    GainTally tally;
+    OpenGroup open;
+  };
+  static constexpr std::size_t words = sizeof(One) / sizeof(std::int64_t);
+  using Words = std::array<std::int64_t, words>;
+};
 
 }  // namespace roughcut

@@ -51,6 +51,14 @@ struct Score {
   double value_error = 0;
 };
 
+/// How far a request has got. It holds for any number of ranks and threads, so a checkpoint can store it.
+struct Bookmark {
+  /// Of the extensions that are finished, in order.
+  std::vector<Score> scores;
+  /// The engine's own, for those under way.
+  std::vector<std::int64_t> state;
+};
+
 /// All that a search knows of a measure, its engine and the ranks.
 class Scorer {
  public:
@@ -78,6 +86,8 @@ class Scorer {
   virtual Traits traits() const = 0;
   /// A score for each extension.
   virtual std::vector<Score> score(const Request& request) = 0;
+  /// Does about a second more of the request, which is finished once the bookmark has all its scores.
+  virtual void advance(const Request& request, Bookmark& bookmark) { bookmark.scores = score(request); }
 
   double value_of(const Subset& subset) { return score({subset, {Subset{}}}).front().value; }
 };

@@ -162,8 +162,8 @@ TEST(BlockEngine, AgreesWithSquaringOnClosedAttributes) {
   for_cases(30, {2, 5, 33, 60}, Closure::attribute, [](const Case& example) { example.check_blocks(); });
   for_cases(1, {131}, Closure::attribute, [](const Case& example) {
     example.check(1e-6, [&](DealtTable& table) {
-      return make_block_scorer(
-          test_world(), example.scoring, table, [](double) {}, Precision::float32);
+      return make_block_scorer(test_world(), example.scoring, table, [](double) {},
+                               {.precision = Precision::float32});
     });
   });
 }
@@ -187,6 +187,27 @@ TEST(SubsetClosure, AgreesWithSquaring) {
   };
   for_cases(30, {2, 3, 9, 33, 50, 21}, Closure::subset, check);
   for_cases(2, {135}, Closure::subset, check);
+}
+
+TEST(BlockEngine, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
+  for_cases(6, {70, 300}, Closure::none, [](const Case& example) {
+    const auto make = [&](const Tuning& tuning) {
+      DealtTable table = example.dealt();
+      return make_block_scorer(
+          test_world(), example.scoring, table, [](double) {}, tuning);
+    };
+    const std::vector<Score> whole = make({})->score(example.request);
+    Bookmark bookmark;
+    int slices = 0;
+    // A fresh engine for each slice knows only what the bookmark tells it.
+    for (; bookmark.scores.size() < whole.size(); ++slices)
+      make({.slice_work = 1})->advance(example.request, bookmark);
+    EXPECT_GT(slices, 1);
+    for (std::size_t i = 0; i < whole.size(); ++i) {
+      EXPECT_EQ(bookmark.scores[i].value, whole[i].value);
+      EXPECT_EQ(bookmark.scores[i].gain_error, whole[i].gain_error);
+    }
+  });
 }
 
 TEST(BlockEngine, ASampleIsTheMeanOfSomeRowsTermsAgainstAllRows) {
