@@ -13,13 +13,26 @@ namespace roughcut {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path resolved(const std::string& path, std::error_code& fault) {
+  return fs::weakly_canonical(fs::absolute(path, fault), fault);
+}
+
+}  // namespace
+
+bool is_same_path(const std::string& first, const std::string& second) {
+  std::error_code fault;
+  return resolved(first, fault) == resolved(second, fault) && !fault;
+}
+
 OutputFile::OutputFile(const std::string& path, bool overwrite, const std::vector<std::string>& inputs)
     : name_(path), overwrite_(overwrite) {
   if (path == "-")
     throw Error(ExitCode::usage, "an output needs a file name; '-' stands only for standard input");
   std::error_code fault;
   // Through a symbolic link, the file that it points to is the one replaced.
-  path_ = fs::weakly_canonical(fs::absolute(path, fault), fault);
+  path_ = resolved(path, fault);
   if (fault || !path_.has_filename()) {
     throw Error(ExitCode::cannot_write, "cannot write '{}': {}", path,
                 fault ? fault.message() : "no file name");

@@ -8,6 +8,9 @@
 
 namespace roughcut {
 
+/// Whether two names lead to one place, be there a file or not.
+bool is_same_path(const std::string& first, const std::string& second);
+
 /// A file that appears under its name whole or not at all. All faults are `cannot_write` Errors.
 class OutputFile {
  public:

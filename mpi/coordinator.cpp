@@ -2,77 +2,133 @@
 
 #include <exception>
 
-#include "error.hpp"
+#include "version.hpp"
 
 namespace roughcut {
 namespace {
 
-struct Heading {
-  bool finished = false;
-  bool with_errors = false;
-  std::size_t sample_rows = 0;
-  bool verdict_only = false;
-  std::size_t first_row = 0;
+/// A request's place in the checkpoint.
+class Answers {
+ public:
+  Answers(Checkpoint& checkpoint, const Scorer::Traits& traits, const Request& request)
+      : checkpoint_(checkpoint),
+        extensions_(request.extensions),
+        // An engine that scores apart may be asked in other batches on other ranks.
+        batch_(traits.scores_apart ? 1 : extensions_.size()),
+        // With a field more in a Score, earlier answers are passed over.
+        base_(digest_of_base(request).with(traits.attributes, traits.rows, pack(Score()).size())) {}
+
+  Bookmark recall() {
+    Bookmark all;
+    while (kept_ < extensions_.size()) {
+      auto record = checkpoint_.find(scores_key());
+      const bool is_whole = record.has_value();
+      if (!is_whole) record = checkpoint_.find(bookmark_key());
+      Bookmark part;
+      if (record) unpack(*record, part);
+      all.scores.insert(all.scores.end(), part.scores.begin(), part.scores.end());
+      all.state = std::move(part.state);
+      if (!is_whole) break;
+      kept_ += batch_;
+    }
+    return all;
+  }
+
+  void keep(const Bookmark& all) {
+    for (; kept_ + batch_ <= all.scores.size(); kept_ += batch_) {
+      checkpoint_.keep(scores_key(),
+                       pack(Bookmark{{&all.scores[kept_], all.scores.data() + kept_ + batch_}, {}}));
+      checkpoint_.forget(bookmark_key());
+    }
+    if (kept_ == all.scores.size() && all.state.empty()) return;
+    checkpoint_.keep(
+        bookmark_key(),
+        pack(Bookmark{{all.scores.data() + kept_, all.scores.data() + all.scores.size()}, all.state}));
+  }
+
+ private:
+  Digest at_hand() const { return base_.with(std::span(extensions_).subspan(kept_, batch_)); }
+  std::string scores_key() const { return Checkpoint::key("scores", at_hand()); }
+  /// Another release's engine may mean something else by its state.
+  std::string bookmark_key() const {
+    return Checkpoint::key("bookmark", at_hand().with(std::string(version())));
+  }
+
+  Checkpoint& checkpoint_;
+  const std::vector<Subset>& extensions_;
+  /// How many extensions share a record.
+  std::size_t batch_;
+  Digest base_;
+  std::size_t kept_ = 0;
 };
 
-/// Sends the coordinator's request to the workers. Returns false when there is none: the search is over.
-bool share(const World& world, Request& request, bool finished) {
-  const Heading heading = world.broadcast_value(
-      Heading{finished, request.with_errors, request.sample_rows, request.verdict_only, request.first_row});
-  if (heading.finished) return false;
-  Subset members;
-  std::vector<std::size_t> sizes;
-  for (const Subset& extension : request.extensions) {
-    members.insert(members.end(), extension.begin(), extension.end());
-    sizes.push_back(extension.size());
-  }
-  world.broadcast(request.base);
-  world.broadcast(members);
-  world.broadcast(sizes);
-  request = {std::move(request.base), {}, heading.with_errors, heading.sample_rows, heading.verdict_only,
-             heading.first_row};
-  const Member* next = members.data();
-  for (const std::size_t size : sizes) {
-    request.extensions.emplace_back(next, next + size);
-    next += size;
-  }
-  return true;
-}
-
+/// The engine as the search sees it. A search is decided by its scores, so a resumed one makes the same
+/// requests again, and gets the stored answers until they run out.
 class Broadcaster : public Scorer {
  public:
-  Broadcaster(const World& world, Scorer& engine) : world_(world), engine_(engine) {}
+  Broadcaster(const World& world, Checkpoint& checkpoint, Scorer& engine)
+      : world_(world), checkpoint_(checkpoint), engine_(engine) {}
 
-  Traits traits() const override { return engine_.traits(); }
+  Traits traits() const override {
+    Traits traits = engine_.traits();
+    // Guesses that the earlier run had no threads for are not stored.
+    if (is_replaying_) traits.lookahead = 1;
+    return traits;
+  }
+
   std::vector<Score> score(const Request& request) override {
-    if (request.extensions.empty()) return {};
-    if (world_.size() > 1) {
-      Request copy = request;
-      share(world_, copy, false);
+    std::optional<Answers> answers;
+    if (checkpoint_.keeps_records()) answers.emplace(checkpoint_, engine_.traits(), request);
+    Bookmark bookmark = answers ? answers->recall() : Bookmark();
+    is_replaying_ = bookmark.scores.size() == request.extensions.size();
+    if (is_replaying_) checkpoint_.stop_for(checkpoint_.reason());
+    while (bookmark.scores.size() < request.extensions.size()) {
+      if (world_.size() > 1) {
+        Record message = pack(request, bookmark);
+        world_.broadcast(message);
+      }
+      engine_.advance(request, bookmark);
+      if (answers) answers->keep(bookmark);
+      checkpoint_.stop_for(checkpoint_.agree());
     }
-    return engine_.score(request);
+    return std::move(bookmark.scores);
   }
 
  private:
   const World& world_;
+  Checkpoint& checkpoint_;
   Scorer& engine_;
+  bool is_replaying_ = false;
 };
+
+/// A worker's part. An empty message ends it.
+void serve(const World& world, Checkpoint& checkpoint, Scorer& engine) {
+  Record message;
+  for (world.broadcast(message); !message.empty(); world.broadcast(message)) {
+    Request request;
+    Bookmark bookmark;
+    unpack(message, request, bookmark);
+    engine.advance(request, bookmark);
+    checkpoint.agree();
+  }
+}
 
 }  // namespace
 
-void coordinate(const World& world, Scorer& engine, const std::function<void(Scorer&)>& search) {
+void coordinate(const World& world, Checkpoint& checkpoint, Scorer& engine,
+                const std::function<void(Scorer&)>& search) {
   std::exception_ptr failure;
   if (world.is_coordinator()) {
-    Broadcaster broadcaster(world, engine);
+    Broadcaster broadcaster(world, checkpoint, engine);
     try {
       search(broadcaster);
     } catch (const Error&) {
       failure = std::current_exception();
     }
-    Request none;
-    share(world, none, true);
+    Record none;
+    world.broadcast(none);
   } else {
-    for (Request request; share(world, request, false); request = {}) engine.score(request);
+    serve(world, checkpoint, engine);
   }
   world.together([&] {
     if (failure) std::rethrow_exception(failure);

@@ -2,14 +2,17 @@
 
 #include <functional>
 
+#include "checkpoint.hpp"
 #include "search/scorer.hpp"
 #include "world.hpp"
 
 namespace roughcut {
 
-/// Collective. Runs `search` on the coordinator alone. Each request that it makes is broadcast and passed to
-/// `engine` on every rank, so `engine.score` may make collective calls; only the coordinator's answer is
-/// used. An Error from `search` is thrown on all ranks.
-void coordinate(const World& world, Scorer& engine, const std::function<void(Scorer&)>& search);
+/// Collective. Runs `search` on the coordinator alone. Each request that the checkpoint cannot answer is
+/// broadcast and passed to `engine` on every rank, a slice at a time with a safe point after each. So the
+/// engine may make collective calls; only the coordinator's answer is used. An Error from `search` is thrown
+/// on all ranks.
+void coordinate(const World& world, Checkpoint& checkpoint, Scorer& engine,
+                const std::function<void(Scorer&)>& search);
 
 }  // namespace roughcut

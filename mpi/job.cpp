@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 
+#include "checkpoint.hpp"
 #include "error.hpp"
 #include "instruction_set.hpp"
 #include "options/common.hpp"
@@ -47,6 +48,7 @@ Job::Job(const World& all, std::string command, Options given)
     : world(all),
       options(std::move(given)),
       console(!world.is_coordinator() || options.flag("quiet")),
+      checkpoint(std::make_shared<Checkpoint>(world, console)),
       command_(std::move(command)),
       instruction_set_(settle_instruction_set(world, options)) {
   settle_threads(world, options);
@@ -60,15 +62,28 @@ void Job::end_phase(const std::string& phase) {
 }
 
 std::unique_ptr<OutputFile> Job::claim_output(const std::string& option) const {
+  return claim(option, options.flag("overwrite"));
+}
+
+std::unique_ptr<OutputFile> Job::claim(const std::string& option, bool overwrite) const {
   std::unique_ptr<OutputFile> file;
   if (!options.has(option)) return file;
   std::vector<std::string> inputs = options.arguments();
-  for (const char* input : {"config", "labels", "subsets", "add-attributes", "add-rows", "from", "test"}) {
+  for (const std::string& input : options.names_with(Role::input))
     inputs.insert(inputs.end(), options.all(input).begin(), options.all(input).end());
-  }
-  world.on_coordinator(
-      [&] { file = std::make_unique<OutputFile>(options.text(option), options.flag("overwrite"), inputs); });
+  world.on_coordinator([&] {
+    for (const std::string& other : options.names_with(Role::output)) {
+      if (other != option && is_same_path(options.text(option), options.text(other)))
+        throw Error(ExitCode::usage, "--{} and --{} name the same file", option, other);
+    }
+    file = std::make_unique<OutputFile>(options.text(option), overwrite, inputs);
+  });
   return file;
+}
+
+void Job::open_checkpoint() {
+  claim("checkpoint", true);
+  checkpoint->open(command_, options, instruction_set_);
 }
 
 void Job::describe_run(Json& document) const {

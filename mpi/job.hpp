@@ -17,6 +17,7 @@
 
 namespace roughcut {
 
+class Checkpoint;
 struct LoadedTable;
 
 /// Column and unit, for numbers that were written with one.
@@ -36,6 +37,8 @@ class Job {
   Units units;
   /// If set, `load_table` returns this and reads no file. That is how any method is run on a training fold.
   const LoadedTable* given_table = nullptr;
+  /// Idle until it is opened. A run within a run shares the outer one's.
+  std::shared_ptr<Checkpoint> checkpoint;
 
   /// Books the time since the last call, or since the start, to `phase`.
   void end_phase(const std::string& phase);
@@ -43,6 +46,10 @@ class Job {
   /// Collective. Checks that the file named by `option` can be written, before any work is spent on it.
   /// Null on workers, and if the option is not set.
   std::unique_ptr<OutputFile> claim_output(const std::string& option = "output") const;
+
+  /// Collective. Makes --checkpoint, --time-limit and the signals count. The options' defaults must be
+  /// settled.
+  void open_checkpoint();
 
   /// Adds what every result records: command, version, options, ranks, threads, instruction set and seconds.
   void describe_run(Json& document) const;
@@ -53,6 +60,8 @@ class Job {
                OutputFile* file = nullptr, const StateAccess& write_state = {});
 
  private:
+  std::unique_ptr<OutputFile> claim(const std::string& option, bool overwrite) const;
+
   std::string command_;
   std::string instruction_set_;
   std::vector<std::pair<std::string, double>> phases_;

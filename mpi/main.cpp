@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <optional>
 
 #include "command.hpp"
 #include "error.hpp"
 #include "options/common.hpp"
+#include "stop_signals.hpp"
 #include "text/words.hpp"
 #include "version.hpp"
 
@@ -58,10 +58,6 @@ void run(const World& world, const Words& words) {
   command.run(job);
 }
 
-void complain(const std::string& message) {
-  std::fputs(fmt::format("roughcut: error: {}\n", printable(message)).c_str(), stderr);
-}
-
 int run_program(const Words& words) {
   std::optional<World> world;
   try {
@@ -72,12 +68,12 @@ int run_program(const Words& words) {
     }
     return 0;
   } catch (const Error& error) {
-    if (!world || world->is_coordinator()) complain(error.what());
+    if (!world || world->is_coordinator()) complain(error);
     return static_cast<int>(error.code());
   } catch (const std::bad_alloc&) {
-    complain("out of memory; more ranks on more nodes each hold less of the table");
+    complain({ExitCode::internal, "out of memory; more ranks on more nodes each hold less of the table"});
   } catch (const std::exception& fault) {
-    complain(fmt::format("internal fault: {}", fault.what()));
+    complain({ExitCode::internal, "internal fault: {}", fault.what()});
   }
   // The other ranks know nothing of this fault, and would wait for ever.
   if (world && world->size() > 1) world->abort(static_cast<int>(ExitCode::internal));
@@ -90,5 +86,7 @@ int run_program(const Words& words) {
 int main(int argc, char** argv) {
   // A file-size limit then fails the write, which is reported and cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
+  // From the very start, since a scheduler's warning would otherwise kill.
+  roughcut::note_signal(SIGUSR1);
   return roughcut::run_program({argv + 1, argv + argc});
 }

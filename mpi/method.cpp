@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "checkpoint.hpp"
 #include "error.hpp"
 #include "options/common.hpp"
 #include "text/words.hpp"
@@ -62,6 +63,7 @@ Problem prepare_for_search(Job& job, SearchSettings& settings) {
   if (job.options.has("count")) settings.count = job.options.whole("count", 1, 1'000'000'000);
   LoadedTable loaded = load_table(job, job.options.arguments());
   job.end_phase("read");
+  job.checkpoint->tie_to_data(loaded.fingerprint);
 
   const Subset required =
       parse_members(ColumnNames(loaded.table.names()), job.options.all("require"), "--require");

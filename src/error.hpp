@@ -9,7 +9,14 @@
 namespace roughcut {
 
 /// The values of sysexits.h.
-enum class ExitCode { usage = 64, bad_data = 65, no_input = 66, internal = 70, cannot_write = 73 };
+enum class ExitCode {
+  usage = 64,
+  bad_data = 65,
+  no_input = 66,
+  internal = 70,
+  cannot_write = 73,
+  unfinished = 75
+};
 
 /// A fault that the user can put right. Its message is all that they see.
 class Error : public std::runtime_error {

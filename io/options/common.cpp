@@ -8,21 +8,34 @@ OptionGroup general_options() {
   return {
       "General",
       {
-          {"config", "FILE", "read 'option = value' lines; the command line wins"},
-          {"json", "", "print one JSON object in place of text"},
-          {"quiet", "", "print no progress or notes on standard error"},
-          {"threads", "N", "threads a rank; by default its share of the cores that it may use"},
+          with_role(Role::input, {"config", "FILE", "read 'option = value' lines; the command line wins"}),
+          with_role(Role::incidental, {"json", "", "print one JSON object in place of text"}),
+          with_role(Role::incidental, {"quiet", "", "print no progress or notes on standard error"}),
+          with_role(Role::incidental,
+                    {"threads", "N", "threads a rank; by default its share of the cores that it may use"}),
           {"seed", "N", "seed of every random draw", "1"},
-          {"instruction-set", "NAME", "SIMD target, such as avx2; by default the best that all ranks have"},
+          with_role(Role::incidental, {"instruction-set", "NAME",
+                                       "SIMD target, such as avx2; by default the best that all ranks have"}),
       }};
 }
 
 OptionGroup output_options(const std::string& value, const std::string& help) {
   return {"Output",
           {
-              {.name = "output", .value = value, .help = help, .letter = 'o'},
-              {"overwrite", "", "replace an output file that exists"},
+              {.name = "output", .value = value, .help = help, .letter = 'o', .role = Role::output},
+              with_role(Role::incidental, {"overwrite", "", "replace an output file that exists"}),
           }};
+}
+
+OptionGroup long_job_options() {
+  return {
+      "Long jobs",
+      {
+          with_role(Role::output, {"checkpoint", "FILE", "save finished work here, and resume if it exists"}),
+          with_role(
+              Role::incidental,
+              {"time-limit", "TIME", "stop with exit code 75 after this many seconds, or H:M:S or D-H:M:S"}),
+      }};
 }
 
 OptionGroup preparing_options() {

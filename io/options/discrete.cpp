@@ -13,12 +13,13 @@ OptionGroup discretizing_options() {
 }
 
 OptionGroup restricting_options() {
-  return {
-      "Restricting the columns",
-      {
-          {"attributes", "COLS", "use only these columns", "", true},
-          {"from", "RESULT.h5", "use the columns of an earlier result, and its cuts unless told how to cut"},
-      }};
+  return {"Restricting the columns",
+          {
+              {"attributes", "COLS", "use only these columns", "", true},
+              with_role(Role::input,
+                        {"from", "RESULT.h5",
+                         "use the columns of an earlier result, and its cuts unless told how to cut"}),
+          }};
 }
 
 DiscretizeSettings discretizing_of(Options& options) {

@@ -67,7 +67,8 @@ std::string options_manual(const CommandList& commands) {
       "true`.\n"
       "`input = FILE` stands for the command's arguments. Lines that start with `#` are comments, paths are\n"
       "relative to the working directory, and an unknown key is an error.\n\n"
-      "Exit codes: 0 done, 64 wrong usage, 65 bad data, 66 no input, 70 internal fault, 73 cannot write.\n";
+      "Exit codes: 0 done, 64 wrong usage, 65 bad data, 66 no input, 70 internal fault, 73 cannot write,\n"
+      "75 [stopped unfinished](checkpoints.md).\n";
   const auto users_of = [&](const OptionGroup& group) {
     return std::count_if(commands.begin(), commands.end(), [&](const auto& command) {
       return std::any_of(

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "error.hpp"
 #include "options/typed_lines.hpp"
@@ -144,6 +145,25 @@ std::uint64_t Options::whole(const std::string& name, std::uint64_t least, std::
   return parse_in_range(name, text(name), least, most);
 }
 
+double Options::seconds(const std::string& name) const {
+  const std::vector<std::string> sides = split(text(name), '-');
+  const std::vector<std::string> parts = split(sides.back(), ':');
+  const auto refusal = [&] {
+    return Error(ExitCode::usage, "--{} takes seconds, or a time such as 1:30:00 or 2-12, not '{}'", name,
+                 text(name));
+  };
+  if (sides.size() > 2 || parts.size() > 3) throw refusal();
+  try {
+    const auto number_in = [&](const std::string& part) { return parse_in_range(name, part, 0.0, 1e12); };
+    double clock = 0;
+    for (const std::string& part : parts) clock = 60 * clock + number_in(part);
+    // After days the clock starts with hours; alone it ends with seconds.
+    return sides.size() == 1 ? clock : 86400 * number_in(sides[0]) + clock * std::pow(60, 3 - parts.size());
+  } catch (const Error&) {
+    throw refusal();
+  }
+}
+
 std::size_t Options::choice_index(const std::string& name) const {
   const std::vector<std::string> choices = split(specs_.at(name).value, '|');
   const auto found = std::find(choices.begin(), choices.end(), text(name));
@@ -160,6 +180,26 @@ std::map<std::string, std::string> Options::effective() const {
     if (has(name)) values[name] = fmt::to_string(fmt::join(all(name), ","));
   }
   return values;
+}
+
+std::map<std::string, std::string> Options::settings() const {
+  std::map<std::string, std::string> values = effective();
+  std::erase_if(values, [&](const auto& entry) {
+    const OptionSpec& spec = specs_.at(entry.first);
+    return spec.role != Role::setting || (spec.value.empty() && !flag(spec.name));
+  });
+  for (auto& [name, value] : values) {
+    if (specs_.at(name).value.empty()) value = "true";
+  }
+  return values;
+}
+
+std::vector<std::string> Options::names_with(Role role) const {
+  std::vector<std::string> names;
+  for (const auto& [name, spec] : specs_) {
+    if (spec.role == role && has(name)) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace roughcut

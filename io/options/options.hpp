@@ -7,6 +7,17 @@
 
 namespace roughcut {
 
+/// What an option's value is to a run.
+enum class Role {
+  /// It bears on the answer.
+  setting,
+  /// A file that is read, and so must not be written.
+  input,
+  output,
+  /// It changes only how the job runs or prints.
+  incidental
+};
+
 /// An option's one definition, from which the parser, --help and the manual all come.
 struct OptionSpec {
   std::string name;
@@ -16,7 +27,13 @@ struct OptionSpec {
   std::string fallback = {};
   bool repeatable = false;
   char letter = 0;
+  Role role = Role::setting;
 };
+
+inline OptionSpec with_role(Role role, OptionSpec spec) {
+  spec.role = role;
+  return spec;
+}
 
 struct OptionGroup {
   std::string title;
@@ -49,6 +66,8 @@ class Options {
   double number(const std::string& name, double least, double most) const;
   std::vector<double> numbers(const std::string& name, double least, double most) const;
   std::uint64_t whole(const std::string& name, std::uint64_t least, std::uint64_t most) const;
+  /// Seconds, or one of Slurm's M:S, H:M:S, D-H, D-H:M and D-H:M:S.
+  double seconds(const std::string& name) const;
   /// The enumerator at the place that the value has among the option's choices.
   template <class Enum>
   Enum choice(const std::string& name) const {
@@ -57,6 +76,10 @@ class Options {
 
   /// Every option with a value, repeats joined by commas.
   std::map<std::string, std::string> effective() const;
+  /// The same, for those that bear on the answer.
+  std::map<std::string, std::string> settings() const;
+  /// The options of this role that have a value.
+  std::vector<std::string> names_with(Role role) const;
 
  private:
   using Values = std::map<std::string, std::vector<std::string>>;

@@ -32,7 +32,8 @@ OptionGroup reading_options() {
           {"numeric", "COLS", "read these columns as numbers; their other cells become gaps", "", true},
           {"na", "TEXTS", "what marks a gap, in place of ?, NA, NaN, null, #N/A and the like", "", true},
           {"na-also", "TEXTS", "what marks a gap, beside those", "", true},
-          {"labels", "FILE", "the target, kept apart: one value for each row", "", true},
+          with_role(Role::input,
+                    {"labels", "FILE", "the target, kept apart: one value for each row", "", true}),
           {"spellings", "merge|keep", "whether Yes, yes and yes. are one category; by default it is asked"},
           {"format", "csv|arff|libsvm|cxt|hdf5", "by default, what the content shows"},
           {"separator", "SIGN", "comma, semicolon, tab, bar, space (runs of them) or any one sign"},
@@ -45,7 +46,9 @@ OptionGroup reading_options() {
           {"skip-footer", "N", "lines below the data, such as totals; empty ones do not count"},
           {"encoding", "NAME", "the text's encoding if not UTF-8, such as windows-1252 or utf-16"},
           {"dataset", "PATH", "the 2-D dataset to read from an HDF5 file that has several"},
-          {"memory", "MB", "what a rank may use for the table; by default its share of free memory"},
+          with_role(
+              Role::incidental,
+              {"memory", "MB", "what a rank may use for the table; by default its share of free memory"}),
       }};
 }
 

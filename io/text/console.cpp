@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "error.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -26,6 +25,11 @@ void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error(ExitCode::cannot_write, "cannot write to standard output: {}", std::strerror(errno));
   }
+}
+
+void complain(const Error& error) {
+  const char* label = error.code() == ExitCode::unfinished ? "" : "error: ";
+  std::fputs(fmt::format("roughcut: {}{}\n", label, printable(error.what())).c_str(), stderr);
 }
 
 void Console::note(std::string_view text) {

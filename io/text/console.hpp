@@ -4,10 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "error.hpp"
+
 namespace roughcut {
 
 /// Writes to standard output. Throws a `cannot_write` Error if that fails.
 void print(std::string_view text);
+
+/// The line on standard error with which a run ends early.
+void complain(const Error& error);
 
 /// Notes and progress on standard error.
 class Console {

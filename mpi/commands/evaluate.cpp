@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "checkpoint.hpp"
 #include "command.hpp"
 #include "error.hpp"
 #include "evaluate/features.hpp"
@@ -161,10 +162,12 @@ void run(Job& job) {
   Setup setup = setup_of(job.options);
   const auto output = job.claim_output();
   const auto predictions = job.claim_output("predictions");
+  job.open_checkpoint();
   Experiment experiment(job);
   if (experiment.classes == 0) drop_models_of_classes(setup, experiment.problem);
   const std::vector<Choice> choices = choose_columns(job, setup, experiment);
   const std::vector<Outcome> outcomes = fit_models(job, setup, experiment, choices);
+  job.checkpoint->finish();
   job.world.on_coordinator([&] {
     Json document{
         {"kind", "evaluation"}, {"design", experiment.design}, {"splits", experiment.splits.size()}};

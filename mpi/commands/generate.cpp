@@ -13,7 +13,7 @@
 namespace roughcut {
 namespace {
 
-/// In the order of Role.
+/// In the order of ColumnRole.
 constexpr std::array role_names{"relevant", "redundant", "noise", "near_identifiers"};
 
 CommandHelp help() {
@@ -127,7 +127,7 @@ void run(Job& job) {
     for (const char* role : role_names) document[role] = Json::array();
     for (const PlannedColumn& column : generator.columns()) {
       document[role_names.at(static_cast<std::size_t>(column.role))].push_back(column.name);
-      if (column.role == Role::redundant)
+      if (column.role == ColumnRole::redundant)
         document["redundant_sources"].push_back(generator.columns()[column.source].name);
     }
     job.describe_run(document);

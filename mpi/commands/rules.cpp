@@ -1,8 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include <filesystem>
-#include <set>
-
 #include "command.hpp"
 #include "crisp/block_sums.hpp"
 #include "crisp/discrete_table.hpp"
@@ -21,8 +18,8 @@ enum class Learner { value_reduction, lem2, id3 };
 
 CommandHelp help() {
   OptionGroup output = output_options("RULES.h5", "store the rules as HDF5, for predict");
-  output.options.push_back({"csv", "FILE", "write the rules as CSV"});
-  output.options.push_back({"dot", "FILE", "write ID3's tree for Graphviz"});
+  output.options.push_back(with_role(Role::output, {"csv", "FILE", "write the rules as CSV"}));
+  output.options.push_back(with_role(Role::output, {"dot", "FILE", "write ID3's tree for Graphviz"}));
   return {"learn IF-THEN rules or an ID3 tree",
           "DATA --target COL [--learner L] [-o RULES.h5]",
           {"roughcut rules loans.csv --target default --learner lem2 -o rules.h5",
@@ -47,13 +44,6 @@ void check_options(const Options& options) {
     throw Error(ExitCode::usage, "--dot draws a tree, so it needs --learner id3");
   if (options.given("rules") && tree) {
     throw Error(ExitCode::usage, "--rules does not apply to --learner id3, which has a rule for every leaf");
-  }
-  std::set<std::filesystem::path> outputs;
-  for (const char* option : {"output", "csv", "dot"}) {
-    if (options.has(option) &&
-        !outputs.insert((std::filesystem::current_path() / options.text(option)).lexically_normal()).second) {
-      throw Error(ExitCode::usage, "{} is named for two outputs", options.text(option));
-    }
   }
 }
 

@@ -23,9 +23,10 @@ CommandHelp help() {
           {{"Scoring",
             {
                 {"attributes", "COLS", "the subset; COL:W folds a column in W times", "", true},
-                {"subsets", "FILE", "score many subsets: one such list on each line"},
-                {"row-terms", "FILE.csv",
-                 "write each row's term, and its lower and upper approximation memberships"},
+                with_role(Role::input, {"subsets", "FILE", "score many subsets: one such list on each line"}),
+                with_role(Role::output,
+                          {"row-terms", "FILE.csv",
+                           "write each row's term, and its lower and upper approximation memberships"}),
                 {"method", "loo|cebarknc|hu|quickreduct",
                  "take this method's relation and measure as the defaults", "loo"},
             }},
@@ -101,9 +102,6 @@ void run(Job& job) {
   apply_method(job.options);
   check_relation_options(job.options);
   const std::vector<Asked> asked = asked_subsets(job);
-  if (job.options.has("output") && job.options.all("output") == job.options.all("row-terms")) {
-    throw Error(ExitCode::usage, "--output and --row-terms name the same file");
-  }
   const auto output = job.claim_output();
   const auto row_file = job.claim_output("row-terms");
   LoadedTable loaded = load_table(job, job.options.arguments());

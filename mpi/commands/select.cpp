@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checkpoint.hpp"
 #include "error.hpp"
 #include "method.hpp"
 #include "options/common.hpp"
@@ -24,6 +25,7 @@ CommandHelp help() {
            {"count", "N", "select exactly this many, marking any picked past the stopping rule"},
        }},
       output_options("RESULT.h5", "store the result as HDF5"),
+      long_job_options(),
       preparing_options()};
   for (OptionGroup& group : option_groups_of(method_names())) groups.push_back(std::move(group));
   groups.push_back(reading_options());
@@ -49,8 +51,10 @@ void run(Job& job) {
   const Method& method = apply_method(job.options);
   refuse_foreign_options(job.options, method);
   const auto output = job.claim_output();
+  job.open_checkpoint();
   Json document;
   const StateAccess write_state = method.run(job, document);
+  job.checkpoint->finish();
   job.world.on_coordinator([&] {
     document["method"] = job.options.text("method");
     job.describe_run(document);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <unordered_set>
 
+#include "checkpoint.hpp"
 #include "command.hpp"
 #include "context/additions.hpp"
 #include "context/columns.hpp"
@@ -34,9 +35,10 @@ CommandHelp help() {
        "roughcut update zoo.h5 --drop-attributes legs,tail --add-attributes diet.csv -o zoo2.h5"},
       {{"Changing the context",
         {
-            {"add-attributes", "DATA", "new columns, with a row for each stored row"},
+            with_role(Role::input, {"add-attributes", "DATA", "new columns, with a row for each stored row"}),
             {"drop-attributes", "NAMES", "attributes; a column's name drops all of its attributes", "", true},
-            {"add-rows", "DATA", "new rows, with every column that the context then has"},
+            with_role(Role::input,
+                      {"add-rows", "DATA", "new rows, with every column that the context then has"}),
             {"drop-rows", "ROWS", "stored rows, numbered from 1, such as 3,7-9", "", true},
             {"ignore", "COLS", "pass over these columns of the new data", "", true},
             {"keep", "COLS", "add these columns although they look like identifiers", "", true},
@@ -45,6 +47,7 @@ CommandHelp help() {
             {"fresh", "", "search from the start, which also gives the core and the significances"},
         }},
        output,
+       long_job_options(),
        reading}};
 }
 
@@ -160,7 +163,6 @@ std::string fingerprint_of(const ScaledTable& table) {
 void describe_table(const Job& job, const ScaledTable& table, Problem problem, Json& document) {
   problem.attributes.rows = table.context.objects();
   problem.dropped = table.left_out;
-  problem.fingerprint = fingerprint_of(table);
   if (table.target) {
     const bool is_continuous = table.target->kind == Scale::Kind::intervals;
     problem.target.type = is_continuous ? TargetType::continuous : TargetType::classes;
@@ -184,6 +186,7 @@ void run(Job& job) {
   }
   const auto output = job.claim_output();
   CxtOutputs cxt_outputs(job);
+  job.open_checkpoint();
   State state;
   StoredOptions stored;
   job.world.together([&] {
@@ -202,8 +205,11 @@ void run(Job& job) {
   Problem problem;
   Json summary;
   const Change change = change_table(job, gap_marks, state, problem, summary);
+  problem.fingerprint = fingerprint_of(state.table);
+  job.checkpoint->tie_to_data(problem.fingerprint + (state.table.context.three_way ? " three-way" : ""));
   const Reduction reduction = options.flag("fresh") ? reduce(job, state) : reduce_after(change, job, state);
-  cxt_outputs.write(job.world, state);
+  job.checkpoint->finish();
+  cxt_outputs.write(job, state);
 
   job.world.on_coordinator([&] {
     Json document;

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <map>
 
 #include "context/cxt.hpp"
 #include "context/granule_engine.hpp"
@@ -34,7 +33,7 @@ Reduction run_search(Job& job, State& state, GranuleEngine& engine, std::optiona
                                 .count = count,
                                 .announce = [&job](const std::string& task) { job.console.begin(task); }};
   Reduction reduction{{}, !start, engine.distinct_objects()};
-  coordinate(job.world, engine, [&](Scorer& scorer) {
+  coordinate(job.world, *job.checkpoint, engine, [&](Scorer& scorer) {
     Selection& selection = reduction.reduct.selection;
     if (start) {
       selection = repair_reduct(scorer, settings, *start);
@@ -109,27 +108,18 @@ void describe_reduction(const Reduction& reduction, const ScaledTable& table, Js
 }
 
 std::vector<OptionSpec> cxt_options() {
-  return {{"write-context", "FILE.cxt", "write the scaled context"},
-          {"write-reduced", "FILE.cxt", "write the context with just the selected attributes"}};
+  return {with_role(Role::output, {"write-context", "FILE.cxt", "write the scaled context"}),
+          with_role(Role::output,
+                    {"write-reduced", "FILE.cxt", "write the context with just the selected attributes"})};
 }
 
 CxtOutputs::CxtOutputs(const Job& job)
-    : whole_(job.claim_output("write-context")), reduced_(job.claim_output("write-reduced")) {
-  job.world.on_coordinator([&] {
-    std::map<std::filesystem::path, std::string> taken;
-    for (const char* option : {"output", "write-context", "write-reduced"}) {
-      if (!job.options.has(option)) continue;
-      const auto path =
-          std::filesystem::weakly_canonical(std::filesystem::absolute(job.options.text(option)));
-      if (!taken.emplace(path, option).second) {
-        throw Error(ExitCode::usage, "--{} and --{} name the same file", taken.at(path), option);
-      }
-    }
-  });
-}
+    : whole_(job.claim_output("write-context")), reduced_(job.claim_output("write-reduced")) {}
 
-void CxtOutputs::write(const World& world, const State& state) {
-  world.on_coordinator([&] {
+void CxtOutputs::write(Job& job, const State& state) {
+  // Stopping between two results would leave one in the way of the next run.
+  if (job.options.has("write-context") || job.options.has("write-reduced")) job.checkpoint->finish();
+  job.world.on_coordinator([&] {
     std::vector<int> selected = state.selected;
     std::sort(selected.begin(), selected.end());
     if (whole_) write_cxt(*whole_, state.table, first_places<int>(state.table.attributes.size()));

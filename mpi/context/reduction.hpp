@@ -38,7 +38,7 @@ class CxtOutputs {
   /// Collective. Claims them.
   explicit CxtOutputs(const Job& job);
   /// Collective.
-  void write(const World& world, const State& state);
+  void write(Job& job, const State& state);
 
  private:
   std::unique_ptr<OutputFile> whole_;

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <numeric>
 
+#include "checkpoint.hpp"
 #include "error.hpp"
 #include "fuzzy/repeated_rows.hpp"
 #include "options/common.hpp"
@@ -125,6 +126,9 @@ Experiment::Experiment(Job& job)
   std::size_t test_rows = 0;
   LoadedTable loaded = load_with_test(job, test_rows);
   job.end_phase("read");
+  job.checkpoint->tie_to_data(
+      loaded.fingerprint +
+      (test_rows > 0 ? fmt::format(" with {} to test on", counted(test_rows, "row")) : ""));
   table = loaded.table;
   problem = prepare(job, std::move(loaded));
   if (problem.groups.empty()) problem.groups = group_repeated_rows(job.world, problem.attributes);

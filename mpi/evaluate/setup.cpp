@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "error.hpp"
@@ -34,7 +33,7 @@ std::vector<OptionGroup> method_groups(const Words& methods) {
   std::vector<OptionGroup> groups = option_groups_of(methods);
   for (OptionGroup& group : groups)
     std::erase_if(group.options, [](const OptionSpec& spec) {
-      return spec.name.starts_with("write-") || spec.name == "text" || spec.name == "min-documents";
+      return spec.role == Role::output || spec.name == "text" || spec.name == "min-documents";
     });
   std::erase_if(groups, [](const OptionGroup& group) { return group.options.empty(); });
   return groups;
@@ -76,7 +75,8 @@ OptionGroup steering_options() {
 
 std::vector<OptionGroup> evaluate_options() {
   OptionGroup output = output_options("RESULT.h5", "store the result as HDF5");
-  output.options.push_back({"predictions", "FILE", "write every test row's predictions as CSV"});
+  output.options.push_back(
+      with_role(Role::output, {"predictions", "FILE", "write every test row's predictions as CSV"}));
   std::vector<OptionGroup> groups{
       {"Comparing",
        {{"methods", "LIST", "methods of select to compare with all attributes, or just 'all'", "loo"},
@@ -92,9 +92,10 @@ std::vector<OptionGroup> evaluate_options() {
         {"repeats", "N", "cross-validate this many times, with other folds", "1"},
         {"split-by", "COL", "train on the earlier rows by this date or number, and test on the later"},
         {"split-at", "VALUE", "where the test rows start; by default they are the last fifth"},
-        {"test", "FILE", "train on DATA, and test on this table"}}},
+        with_role(Role::input, {"test", "FILE", "train on DATA, and test on this table"})}},
       steering_options(),
       output,
+      long_job_options(),
       preparing_options()};
   for (OptionGroup& group : method_groups(method_names())) groups.push_back(std::move(group));
   groups.push_back(reading_options());
@@ -119,11 +120,6 @@ Setup setup_of(Options& options) {
     setup.models.push_back(static_cast<Model>(place));
   std::sort(setup.noise.begin(), setup.noise.end());
   setup.noise.erase(std::unique(setup.noise.begin(), setup.noise.end()), setup.noise.end());
-  const auto path = [&](const char* option) {
-    return (std::filesystem::current_path() / options.text(option)).lexically_normal();
-  };
-  if (options.has("output") && options.has("predictions") && path("output") == path("predictions"))
-    throw Error(ExitCode::usage, "{} is named for two outputs", options.text("output"));
   return setup;
 }
 

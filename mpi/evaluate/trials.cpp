@@ -3,16 +3,33 @@
 #include <omp.h>
 #include <nlohmann/json.hpp>
 
-#include <atomic>
+#include <chrono>
+#include <future>
 #include <set>
 
+#include "checkpoint.hpp"
 #include "error.hpp"
 #include "method.hpp"
 #include "options/common.hpp"
 #include "read/in_parallel.hpp"
 
 namespace roughcut {
+
+static auto fields_of(Figures& figures) {
+  auto& [accuracy, train_accuracy, balanced_accuracy, f1, auc, pr_auc, lift, nmi, rmse, train_rmse, r2, rules,
+         rule_length, coverage, roc] = figures;
+  return std::tie(accuracy, train_accuracy, balanced_accuracy, f1, auc, pr_auc, lift, nmi, rmse, train_rmse,
+                  r2, rules, rule_length, coverage, roc);
+}
+
+static auto fields_of(Outcome& outcome) {
+  auto& [figures, seconds, predictions, scores] = outcome;
+  return std::tie(figures, seconds, predictions, scores);
+}
+
 namespace {
+
+constexpr auto between_safe_points = std::chrono::milliseconds(100);
 
 using Words = std::vector<std::string>;
 
@@ -55,23 +72,42 @@ std::vector<std::size_t> columns_behind(const Words& selected, const ColumnNames
   return {places.begin(), places.end()};
 }
 
+Digest digest_of(const Experiment& experiment, const Round& round) {
+  return Digest().with(round.split, round.noise, experiment.splits[round.split].test);
+}
+
 /// Collective.
 Choice choose(Job& job, const Experiment& experiment, Choice choice, std::optional<std::size_t> count) {
   if (count == 0) return choice;
+  Checkpoint& checkpoint = *job.checkpoint;
+  const std::string key =
+      Checkpoint::key("choice", digest_of(experiment, choice.round).with(choice.method, count.value_or(0)));
+  if (const auto record = checkpoint.share(key)) {
+    unpack(*record, choice.columns, choice.seconds);
+    return choice;
+  }
+  checkpoint.scope = key + '/';
   const LoadedTable training = experiment.training_table(choice.round, job.world.rank());
   const double start = omp_get_wtime();
   Words selected;
   try {
     Job inner(job.world, "select", selecting_options(job.options, experiment, choice.method, count));
     inner.given_table = &training;
+    inner.checkpoint = job.checkpoint;
     selected = run_method(inner, choice.method);
   } catch (const Error& error) {
+    if (error.code() == ExitCode::unfinished || error.code() == ExitCode::cannot_write) throw;
     throw Error(error.code(), "{}, on the training rows of split {}: {}", choice.method,
                 choice.round.split + 1, error.what());
   }
   job.world.broadcast(selected);
   choice.columns = columns_behind(selected, ColumnNames(experiment.table.names()));
   choice.seconds = omp_get_wtime() - start;
+  // The choice takes the place of the steps that led to it.
+  checkpoint.scope.clear();
+  checkpoint.keep(key, pack(choice.columns, choice.seconds));
+  checkpoint.forget(key + '/');
+  checkpoint.safe_point();
   return choice;
 }
 
@@ -93,21 +129,35 @@ Outcome try_model(Model model, const Setup& setup, const Experiment& experiment,
   return outcome;
 }
 
-void move_to_coordinator(const World& world, int owner, Outcome& outcome) {
-  struct Summary {
-    Figures figures;
-    double seconds;
-  };
-  if (owner == 0) return;
-  if (world.rank() == owner) {
-    world.send(std::vector{Summary{outcome.figures, outcome.seconds}}, 0);
-    world.send(outcome.predictions, 0);
-    world.send(outcome.scores, 0);
-  } else if (world.is_coordinator()) {
-    const Summary summary = world.receive<Summary>(owner).front();
-    outcome = {summary.figures, summary.seconds, world.receive<double>(owner), world.receive<double>(owner)};
+/// Fits this rank's share of the models on other threads, which leaves the caller's free to talk.
+class Fitter {
+ public:
+  using Finished = std::vector<std::pair<std::size_t, Outcome>>;
+
+  Fitter(std::vector<std::size_t> tasks, const std::function<Outcome(std::size_t)>& fit)
+      : tasks_(std::move(tasks)),
+        work_(std::async(std::launch::async, [this, fit, threads = omp_get_max_threads()] {
+          omp_set_num_threads(threads);
+          in_parallel(tasks_.size(), true, [&](std::size_t turn) {
+            Outcome outcome = fit(tasks_[turn]);
+            const std::lock_guard lock(mutex_);
+            finished_.emplace_back(tasks_[turn], std::move(outcome));
+          });
+        })) {}
+
+  /// Waits a moment, and returns the fits finished since the last call. Throws what a fit threw.
+  Finished collect() {
+    if (work_.valid() && work_.wait_for(between_safe_points) == std::future_status::ready) work_.get();
+    const std::lock_guard lock(mutex_);
+    return std::exchange(finished_, {});
   }
-}
+
+ private:
+  std::vector<std::size_t> tasks_;
+  std::mutex mutex_;
+  Finished finished_;
+  std::future<void> work_;
+};
 
 }  // namespace
 
@@ -135,22 +185,54 @@ std::vector<Choice> choose_columns(Job& job, const Setup& setup, const Experimen
 std::vector<Outcome> fit_models(Job& job, const Setup& setup, const Experiment& experiment,
                                 const std::vector<Choice>& choices) {
   const World& world = job.world;
-  // Neighbours cost about the same, so dealing them in turn evens out the work.
+  Checkpoint& checkpoint = *job.checkpoint;
+  const bool with_predictions = job.options.has("predictions");
+  const auto model_of = [&](std::size_t task) { return setup.models[task / choices.size()]; };
+  const auto key_of = [&](std::size_t task) {
+    const Choice& choice = choices[task % choices.size()];
+    const std::string model(model_names.at(static_cast<std::size_t>(model_of(task))));
+    return Checkpoint::key(
+        "fit", digest_of(experiment, choice.round)
+                   .with(choice.method, choice.columns, model, with_predictions, pack(Outcome()).size()));
+  };
   std::vector<Outcome> outcomes(setup.models.size() * choices.size());
-  const std::size_t own = (outcomes.size() + world.size() - 1 - world.rank()) / world.size();
-  std::atomic<std::size_t> done = 0;
+  std::vector<std::size_t> open;
+  for (std::size_t task = 0; world.is_coordinator() && task < outcomes.size(); ++task) {
+    if (const auto record = checkpoint.find(key_of(task))) {
+      unpack(*record, outcomes[task]);
+    } else {
+      open.push_back(task);
+    }
+  }
+  world.broadcast(open);
+  // Neighbours cost about the same, so dealing them in turn evens out the work.
+  std::vector<std::size_t> own;
+  for (std::size_t turn = world.rank(); turn < open.size(); turn += world.size()) own.push_back(open[turn]);
+
   job.console.begin("fitting models");
-  world.together([&] {
-    in_parallel(own, true, [&](std::size_t turn) {
-      const std::size_t task = turn * world.size() + world.rank();
-      outcomes[task] = try_model(setup.models[task / choices.size()], setup, experiment,
-                                 choices[task % choices.size()], job.options.has("predictions"));
-      const double share = static_cast<double>(++done) / static_cast<double>(own);
-      if (omp_get_thread_num() == 0) job.console.progress(share);
-    });
+  Fitter fitter(own, [&](std::size_t task) {
+    return try_model(model_of(task), setup, experiment, choices[task % choices.size()], with_predictions);
   });
-  for (std::size_t task = 0; task < outcomes.size(); ++task)
-    move_to_coordinator(world, static_cast<int>(task % world.size()), outcomes[task]);
+  try {
+    for (std::size_t done = 0; done < open.size(); done = world.broadcast_value(done)) {
+      std::vector<Record> outgoing(world.size());
+      world.together([&] { outgoing.front() = pack(fitter.collect()); });
+      for (const Record& incoming : world.exchange(outgoing)) {
+        Fitter::Finished finished;
+        if (world.is_coordinator()) unpack(incoming, finished);
+        for (auto& [task, outcome] : finished) {
+          checkpoint.keep(key_of(task), pack(outcome));
+          outcomes[task] = std::move(outcome);
+          ++done;
+        }
+      }
+      job.console.progress(static_cast<double>(done) / static_cast<double>(open.size()));
+      checkpoint.safe_point();
+    }
+  } catch (const Error& error) {
+    // A fit cannot be interrupted, and may take hours.
+    checkpoint.leave(error);
+  }
   job.end_phase("fit");
   return outcomes;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checkpoint.hpp"
 #include "crisp/discrete_table.hpp"
 #include "error.hpp"
 #include "filters/dealt_variables.hpp"
@@ -83,6 +84,7 @@ FilterJob::FilterJob(Job& job, FilterInput input) : job_(job) {
         fmt::format("{} sets the target aside, and selects without it.", job.options.text("method")));
   }
   peers_ = std::make_unique<RankPeers>(job.world, problem_.rows());
+  peers_->journal = job.checkpoint.get();
   table_ = std::make_unique<InformationTable>(*peers_, make_attributes(input, cutting));
   find_required();
   if (const std::size_t count = settings.count.value_or(names.size()); count > names.size()) {
@@ -99,6 +101,7 @@ void FilterJob::load(FilterInput input) {
   const Options& options = job_.options;
   LoadedTable loaded = load_table(job_, options.arguments(), &sparse_);
   job_.end_phase("read");
+  job_.checkpoint->tie_to_data(loaded.fingerprint);
   const ColumnNames columns(loaded.table.names());
   text_columns = columns.find_all(options.all("text"), "--text");
   std::vector<std::size_t> wanted = columns.find_all(required_columns(options, columns), "--require");

@@ -60,11 +60,7 @@ class Engine : public BlockEngine {
     attributes_[attribute] = deal_rows<Real>(world_, layout_, whole, owner);
   }
 
-  std::vector<Score> score(const Request& request) override {
-    Bookmark bookmark;
-    while (bookmark.scores.size() < request.extensions.size()) advance(request, bookmark);
-    return std::move(bookmark.scores);
-  }
+  std::vector<Score> score(const Request& request) override { return score_in_slices(request); }
 
   void advance(const Request& request, Bookmark& bookmark) override {
     const Stretch sample = layout_.sample_of(request);

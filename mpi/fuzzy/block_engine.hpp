@@ -20,6 +20,8 @@ struct Tuning {
   std::optional<Precision> precision = {};
   /// Pairs of rows times attributes that a core gets through in a second or two.
   std::size_t slice_work = 20'000'000'000;
+  /// For the engines that end a slice by the clock.
+  double slice_seconds = 0.5;
 };
 
 /// Scores subsets from similarity blocks. Each rank keeps its own tiles of rows and relates them to panels of

@@ -16,12 +16,13 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring
 
 /// Closure::attribute under TNorm::min, without a fuzzy target.
 std::unique_ptr<FuzzyScorer> make_hierarchy_scorer(const World& world, const Scoring& scoring,
-                                                   DealtTable& attributes, Progress progress);
+                                                   DealtTable& attributes, Progress progress,
+                                                   const Tuning& tuning = {});
 
 /// Closure::subset. Each subset's closure is scored as a hierarchy or, if `through_blocks`, in blocks.
 std::unique_ptr<FuzzyScorer> make_subset_closure_scorer(const World& world, const Scoring& scoring,
                                                         DealtTable& attributes, bool through_blocks,
-                                                        Progress progress);
+                                                        Progress progress, const Tuning& tuning = {});
 
 /// Turns this rank's columns into `convert(column)` on all its threads. The others give a default value.
 template <class Convert>

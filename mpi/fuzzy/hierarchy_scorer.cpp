@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <optional>
 
 #include "fuzzy/engines.hpp"
 #include "fuzzy/hierarchy_terms.hpp"
+#include "search/record.hpp"
+#include "slice.hpp"
 
 namespace roughcut {
 namespace {
@@ -19,8 +22,10 @@ bool ends_with(const Subset& whole, const Subset& tail) {
 /// hierarchy is. Every rank has the base's. Weights change nothing under `min`.
 class HierarchyScorer : public FuzzyScorer {
  public:
-  HierarchyScorer(const World& world, const Scoring& scoring, DealtTable& attributes, Progress progress)
+  HierarchyScorer(const World& world, const Scoring& scoring, DealtTable& attributes, Progress progress,
+                  const Tuning& tuning)
       : world_(world),
+        slice_seconds_(tuning.slice_seconds),
         scoring_(scoring),
         measure_(scoring),
         progress_(std::move(progress)),
@@ -33,42 +38,61 @@ class HierarchyScorer : public FuzzyScorer {
   Traits traits() const override {
     Traits traits = traits_of(scoring_.measure, static_cast<int>(attributes_.size()), scoring_.rows(), 1e-9);
     traits.lookahead = world_.size() * static_cast<int>(threads_);
+    traits.scores_apart = true;
     return traits;
   }
 
-  std::vector<Score> score(const Request& request) override {
+  std::vector<Score> score(const Request& request) override { return score_in_slices(request); }
+
+  void advance(const Request& request, Bookmark& bookmark) override {
+    Slice slice(world_, slice_seconds_);
     move_base_to(request.base);
-    const std::vector<double> base_terms =
-        request.with_errors ? measure_.terms(joined_with_base(nullptr)) : std::vector<double>();
     const std::vector<Subset>& extensions = request.extensions;
+    const std::size_t done = bookmark.scores.size();
     const auto is_tail_of_first = [&](const Subset& extension) {
       return ends_with(extensions.front(), extension);
     };
     if (extensions.front().size() > 2 && !ends_with(chain_members_, extensions.front()) &&
         std::all_of(extensions.begin(), extensions.end(), is_tail_of_first)) {
-      build_chain(extensions.front());
+      chain_members_ = extensions.front();
+      chain_.assign(chain_members_.size(), {});
+      unbuilt_ = chain_.size();
+    }
+    while (unbuilt_ > 0) {
+      extend_chain();
+      if (slice.is_over()) return;
     }
 
+    if (const Digest digest = Digest().with(request); digest != at_hand_) {
+      at_hand_ = digest;
+      found_.assign(extensions.size(), std::nullopt);
+    }
     std::vector<std::vector<Candidate>> queues(world_.size());
-    for (std::size_t index = 0; index < extensions.size(); ++index) {
+    for (std::size_t index = done; index < extensions.size(); ++index) {
+      if (found_[index]) continue;
       Candidate candidate{index, pieces_of(extensions[index])};
       const int worker = candidate.pieces.size() == 1 ? candidate.pieces.front().holder
                                                       : static_cast<int>(index % world_.size());
       queues[worker].push_back(std::move(candidate));
     }
+    const std::vector<double> base_terms =
+        request.with_errors ? measure_.terms(joined_with_base(nullptr)) : std::vector<double>();
     std::vector<Score> own_scores;
     std::size_t longest = 0;
     for (const auto& queue : queues) longest = std::max(longest, queue.size());
     for (std::size_t first = 0; first < longest; first += threads_) {
-      progress_(static_cast<double>(first) / static_cast<double>(longest));
+      progress_(static_cast<double>(done + first * world_.size()) / static_cast<double>(extensions.size()));
       score_round(queues, first, base_terms, own_scores);
+      if (first + threads_ < longest && slice.is_over()) break;
     }
     const auto by_rank = world_.all_gather(own_scores);
-    std::vector<Score> scores(extensions.size());
     for (int rank = 0; rank < world_.size(); ++rank) {
-      for (std::size_t i = 0; i < queues[rank].size(); ++i) scores[queues[rank][i].index] = by_rank[rank][i];
+      for (std::size_t i = 0; i < by_rank[rank].size(); ++i) found_[queues[rank][i].index] = by_rank[rank][i];
     }
-    return scores;
+    for (const std::optional<Score>& score : std::span(found_).subspan(done)) {
+      if (!score) break;
+      bookmark.scores.push_back(*score);
+    }
   }
 
   RowReport report_rows(const Subset& subset) override {
@@ -140,19 +164,16 @@ class HierarchyScorer : public FuzzyScorer {
     }
   }
 
-  /// Stores the meet of every tail of `members`, spread over the ranks. A backward pass asks for just these,
-  /// so it takes O(m) meets and not O(m²).
-  void build_chain(const Subset& members) {
-    chain_members_ = members;
-    chain_.assign(members.size(), {});
-    for (std::size_t first = members.size(); first-- > 0;) {
-      progress_(1 - static_cast<double>(first + 1) / static_cast<double>(members.size()));
-      const int holder = chain_piece(first).holder;
-      chain_[first] = fetch(attribute_piece(members[first]), holder);
-      if (first + 1 == members.size()) continue;
-      const Hierarchy rest = fetch(chain_piece(first + 1), holder);
-      if (holder == world_.rank()) chain_[first] = meet(chain_[first], rest);
-    }
+  /// The chain is the meet of every tail of its members, spread over the ranks. A backward pass asks for just
+  /// these, so it takes O(m) meets and not O(m²). This adds the next longer tail.
+  void extend_chain() {
+    progress_(1 - static_cast<double>(unbuilt_) / static_cast<double>(chain_.size()));
+    const std::size_t first = --unbuilt_;
+    const int holder = chain_piece(first).holder;
+    chain_[first] = fetch(attribute_piece(chain_members_[first]), holder);
+    if (first + 1 == chain_.size()) return;
+    const Hierarchy rest = fetch(chain_piece(first + 1), holder);
+    if (holder == world_.rank()) chain_[first] = meet(chain_[first], rest);
   }
 
   /// Scores one candidate on each thread of each rank. Pieces arrive one at a time, so memory stays O(n) a
@@ -194,6 +215,7 @@ class HierarchyScorer : public FuzzyScorer {
   }
 
   const World& world_;
+  double slice_seconds_;
   const Scoring& scoring_;
   HierarchyMeasure measure_;
   Progress progress_;
@@ -204,13 +226,19 @@ class HierarchyScorer : public FuzzyScorer {
   Hierarchy base_;
   Subset chain_members_;
   std::vector<Hierarchy> chain_;
+  std::size_t unbuilt_ = 0;
+  /// The last request, and its scores so far. Ranks find them out of order, and a bookmark takes them in
+  /// order.
+  Digest at_hand_;
+  std::vector<std::optional<Score>> found_;
 };
 
 }  // namespace
 
 std::unique_ptr<FuzzyScorer> make_hierarchy_scorer(const World& world, const Scoring& scoring,
-                                                   DealtTable& attributes, Progress progress) {
-  return std::make_unique<HierarchyScorer>(world, scoring, attributes, std::move(progress));
+                                                   DealtTable& attributes, Progress progress,
+                                                   const Tuning& tuning) {
+  return std::make_unique<HierarchyScorer>(world, scoring, attributes, std::move(progress), tuning);
 }
 
 }  // namespace roughcut

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "checkpoint.hpp"
 #include "crisp/crisp_scorer.hpp"
 #include "crisp/discrete_table.hpp"
 #include "error.hpp"
@@ -59,12 +60,13 @@ std::unique_ptr<FuzzyScorer> make_fuzzy_scorer(Job& job, const Scoring& scoring,
   const Relation& relation = scoring.relation;
   const bool needs_blocks = job.options.text("engine") == "blocks" || scoring.has_fuzzy_target();
   Progress progress = [&job](double share) { job.console.progress(share); };
+  if (relation.closure == Closure::attribute && relation.tnorm == TNorm::min && !needs_blocks) {
+    return make_hierarchy_scorer(job.world, scoring, problem.attributes, std::move(progress));
+  }
+  job.checkpoint->tie_to_instruction_set();
   if (relation.closure == Closure::subset) {
     return make_subset_closure_scorer(job.world, scoring, problem.attributes, needs_blocks,
                                       std::move(progress));
-  }
-  if (relation.closure == Closure::attribute && relation.tnorm == TNorm::min && !needs_blocks) {
-    return make_hierarchy_scorer(job.world, scoring, problem.attributes, std::move(progress));
   }
   return make_block_scorer(job.world, scoring, problem.attributes, std::move(progress));
 }

@@ -6,19 +6,35 @@
 #include "fuzzy/hierarchy_terms.hpp"
 #include "fuzzy/nearest_kernel.hpp"
 #include "fuzzy/panel_exchange.hpp"
+#include "search/record.hpp"
+#include "slice.hpp"
 
 namespace roughcut {
+
+static auto fields_of(Edge& edge) {
+  return std::tie(edge.from, edge.to, edge.length);
+}
+
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// A spanning forest under way.
+struct Growth {
+  std::vector<Edge> forest;
+  /// Each row's shortest edge out of its component. It stays the shortest for as long as it leads out.
+  std::vector<Edge> shortest;
+};
 
 /// Closes a subset's summed distance through its minimum spanning forest, which Borůvka's method builds from
 /// row-partitioned blocks: at most log n rounds of n² × members / ranks, in O(n) memory.
 class SubsetClosureScorer : public FuzzyScorer {
  public:
   SubsetClosureScorer(const World& world, const Scoring& scoring, DealtTable& attributes, bool through_blocks,
-                      Progress progress)
+                      Progress progress, const Tuning& tuning)
       : world_(world),
+        slice_seconds_(tuning.slice_seconds),
+        step_work_(tuning.slice_work / 100 * world.most_threads() * world.size()),
         scoring_(scoring),
         measure_(scoring),
         layout_(scoring, world.size()),
@@ -38,31 +54,52 @@ class SubsetClosureScorer : public FuzzyScorer {
                      blocks_ ? 1e-6 : 1e-9);
   }
 
-  std::vector<Score> score(const Request& request) override {
-    const std::vector<double> base_terms =
-        request.with_errors ? terms_of(request.base) : std::vector<double>();
-    std::vector<Score> scores;
-    for (const Subset& extension : request.extensions) {
-      const double share = 1 / static_cast<double>(request.extensions.size());
-      share_done_ = {share * static_cast<double>(scores.size()), share};
+  std::vector<Score> score(const Request& request) override { return score_in_slices(request); }
+
+  void advance(const Request& request, Bookmark& bookmark) override {
+    Slice slice(world_, slice_seconds_);
+    if (request.with_errors && !find_base_terms(request.base, slice)) return;
+    Growth growth;
+    if (!bookmark.state.empty())
+      unpack(Record(bookmark.state.begin(), bookmark.state.end()), growth.forest, growth.shortest);
+    bookmark.state.clear();
+    do {
+      const std::size_t done = bookmark.scores.size();
+      progress_(static_cast<double>(done) / static_cast<double>(request.extensions.size()));
       Subset subset = request.base;
-      subset.insert(subset.end(), extension.begin(), extension.end());
-      const std::vector<double> terms = terms_of(subset);
-      scores.push_back(world_.is_coordinator() ? measure_.score(terms, base_terms) : Score{});
-    }
-    return scores;
+      subset.insert(subset.end(), request.extensions[done].begin(), request.extensions[done].end());
+      if (grow(subset, growth)) continue;
+      const std::vector<double> terms = terms_of(closure_of(subset, std::exchange(growth, {})));
+      const std::vector<double> before = request.with_errors ? base_terms_ : std::vector<double>();
+      bookmark.scores.push_back(world_.is_coordinator() ? measure_.score(terms, before) : Score{});
+    } while (bookmark.scores.size() < request.extensions.size() && !slice.is_over());
+    if (growth.shortest.empty()) return;
+    const Record state = pack(growth.forest, growth.shortest);
+    bookmark.state.assign(state.begin(), state.end());
   }
 
   RowReport report_rows(const Subset& subset) override {
-    Hierarchy closed = close(subset);
+    Growth growth;
+    while (grow(subset, growth)) progress_(0.5);
+    Hierarchy closed = closure_of(subset, std::move(growth));
     return blocks_ ? blocks_->report_rows(deal_to_blocks(std::move(closed)))
                    : measure_.report(std::move(closed));
   }
 
  private:
+  /// Returns false if the slice ends first.
+  bool find_base_terms(const Subset& base, Slice& slice) {
+    if (base_ == base) return true;
+    while (grow(base, base_growth_)) {
+      if (slice.is_over()) return false;
+    }
+    base_terms_ = terms_of(closure_of(base, std::exchange(base_growth_, {})));
+    base_ = base;
+    return true;
+  }
+
   /// Whole on the coordinator alone.
-  std::vector<double> terms_of(const Subset& subset) {
-    Hierarchy closed = close(subset);
+  std::vector<double> terms_of(Hierarchy closed) {
     if (blocks_) return blocks_->row_terms(deal_to_blocks(std::move(closed)));
     return world_.is_coordinator() ? measure_.terms(std::move(closed)) : std::vector<double>();
   }
@@ -75,40 +112,50 @@ class SubsetClosureScorer : public FuzzyScorer {
     return {{0}};
   }
 
-  Hierarchy close(const Subset& subset) const {
+  Hierarchy closure_of(const Subset& subset, Growth growth) const {
+    return subset.empty() ? all_related(scoring_.rows(), scoring_.relation.floor)
+                          : close_forest(scoring_.rows(), std::move(growth.forest), scoring_.relation);
+  }
+
+  /// Renews some of the shortest edges, and once all are renewed joins components along them. Returns false
+  /// if the forest is whole.
+  bool grow(const Subset& subset, Growth& growth) const {
     const std::size_t rows = scoring_.rows();
+    if (subset.empty() || rows < 2) return false;
     const Relation& relation = scoring_.relation;
-    if (subset.empty()) return all_related(rows, relation.floor);
+    std::vector<Edge>& shortest = growth.shortest;
+    for (auto row = static_cast<std::uint32_t>(shortest.size()); row < rows; ++row)
+      shortest.push_back({row, row, 0});
     DisjointSets components(rows);
-    std::vector<Edge> forest;
-    // Each row's shortest edge out of its component. It stays the shortest for as long as it leads out.
-    std::vector<Edge> shortest(rows);
-    for (std::uint32_t row = 0; row < rows; ++row) shortest[row] = {row, row, 0};
+    for (const Edge& edge : growth.forest)
+      components.join(components.find(edge.from), components.find(edge.to));
     // An edge at the floor relates its rows no more than no edge does.
     const auto matters = [&](const Edge& edge) { return relation.similarity(edge.length) > relation.floor; };
-    for (bool grew = true; grew && forest.size() + 1 < rows;) {
-      std::vector<std::uint32_t> stale;
-      for (const Edge& edge : shortest) {
-        if (components.find(edge.from) == components.find(edge.to) && matters(edge))
-          stale.push_back(edge.from);
-      }
-      find_shortest(subset, components, stale, shortest);
-      std::vector<Edge> best(rows, {0, 0, infinity});
-      for (const Edge& edge : shortest) {
-        if (Edge& of_component = best[components.find(edge.from)]; edge.length < of_component.length)
-          of_component = edge;
-      }
-      grew = false;
-      for (const Edge& edge : best) {
-        const std::uint32_t from = components.find(edge.from);
-        const std::uint32_t to = components.find(edge.to);
-        if (from == to || !matters(edge)) continue;
-        components.join(from, to);
-        forest.push_back(edge);
-        grew = true;
-      }
+    std::vector<std::uint32_t> stale;
+    for (const Edge& edge : shortest) {
+      if (components.find(edge.from) == components.find(edge.to) && matters(edge)) stale.push_back(edge.from);
     }
-    return close_forest(rows, std::move(forest), relation);
+    const std::size_t most =
+        strip_rows<double> * (1 + step_work_ / (strip_rows<double> * rows * subset.size()));
+    const bool has_more = stale.size() > most;
+    if (has_more) stale.resize(most);
+    find_shortest(subset, components, stale, shortest);
+    if (has_more) return true;
+
+    std::vector<Edge> best(rows, {0, 0, infinity});
+    for (const Edge& edge : shortest) {
+      if (Edge& of_component = best[components.find(edge.from)]; edge.length < of_component.length)
+        of_component = edge;
+    }
+    const std::size_t before = growth.forest.size();
+    for (const Edge& edge : best) {
+      const std::uint32_t from = components.find(edge.from);
+      const std::uint32_t to = components.find(edge.to);
+      if (from == to || !matters(edge)) continue;
+      components.join(from, to);
+      growth.forest.push_back(edge);
+    }
+    return growth.forest.size() > before && growth.forest.size() + 1 < rows;
   }
 
   void find_shortest(const Subset& subset, DisjointSets& components,
@@ -136,7 +183,6 @@ class SubsetClosureScorer : public FuzzyScorer {
         find_nearest_outside(operands, component, residents_.size(), panel.strip(strip), &distances[lane],
                              &places[lane]);
       }
-      progress_(share_done_.first + share_done_.second / 2);
     }
 
     // Lengths are not negative, so their bits order as they do. Among equals the earliest seat wins, on any
@@ -158,13 +204,18 @@ class SubsetClosureScorer : public FuzzyScorer {
   }
 
   const World& world_;
+  double slice_seconds_;
+  /// Pairs of rows times attributes between two looks at the clock.
+  std::size_t step_work_;
   const Scoring& scoring_;
   HierarchyMeasure measure_;
   RowLayout layout_;
   std::vector<std::uint32_t> residents_;
   Progress progress_;
-  /// The share of the request before the subset at hand, and that subset's share.
-  std::pair<double, double> share_done_{0, 1};
+  /// The base of the last request with errors. Its work is in no bookmark.
+  std::optional<Subset> base_;
+  Growth base_growth_;
+  std::vector<double> base_terms_;
   std::vector<Resident<double>> attributes_;
   std::unique_ptr<BlockEngine> blocks_;
 };
@@ -173,9 +224,9 @@ class SubsetClosureScorer : public FuzzyScorer {
 
 std::unique_ptr<FuzzyScorer> make_subset_closure_scorer(const World& world, const Scoring& scoring,
                                                         DealtTable& attributes, bool through_blocks,
-                                                        Progress progress) {
+                                                        Progress progress, const Tuning& tuning) {
   return std::make_unique<SubsetClosureScorer>(world, scoring, attributes, through_blocks,
-                                               std::move(progress));
+                                               std::move(progress), tuning);
 }
 
 }  // namespace roughcut

@@ -52,7 +52,7 @@ StateAccess select(Job& job, Json& document) {
   job.end_phase("prepare");
 
   std::vector<Selection> selections;
-  coordinate(job.world, *engine, [&](Scorer& broadcaster) {
+  coordinate(job.world, *job.checkpoint, *engine, [&](Scorer& broadcaster) {
     Memo memo(broadcaster);
     Scorer& engine_or_memo = thresholds.size() > 1 ? memo : broadcaster;
     Exhaustive exhaustive(engine_or_memo);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "checkpoint.hpp"
 #include "context/columns.hpp"
 #include "context/context_text.hpp"
 #include "context/reduction.hpp"
@@ -47,6 +48,7 @@ Problem load_context(Job& job, ScaledTable& table) {
   LoadedTable loaded = load_table(job, job.options.arguments());
   table.row_names = cxt_object_names(job, loaded, job.options.arguments());
   job.end_phase("read");
+  job.checkpoint->tie_to_data(loaded.fingerprint);
   table.rows = loaded.table.rows;
   const std::vector<bool> identifiers = columns_where(job.world, loaded.table, is_identifier);
   const std::size_t key = std::find(identifiers.begin(), identifiers.end(), true) - identifiers.begin();
@@ -102,7 +104,7 @@ StateAccess run(Job& job, Json& document) {
   }
 
   const Reduction reduction = reduce(job, *state, count);
-  outputs.write(job.world, *state);
+  outputs.write(job, *state);
   if (job.world.is_coordinator()) {
     describe_problem(job, problem, document);
     describe_reduction(reduction, table, document);

@@ -34,7 +34,9 @@ Clusters cluster_attributes(InformationTable& table, std::vector<int> order, dou
   const Dependence dependence(least, table.peers.whole_rows, 0.5 * table.size() * table.size());
   const auto all = static_cast<double>(order.size());
   Clusters clusters;
-  for (std::size_t turn = 0; turn < order.size(); ++turn) {
+  const auto add_cluster = [&] {
+    const std::size_t turn = clusters.size();
+    if (turn == order.size()) return false;
     const Counted& leader = table[order[turn]];
     clusters.push_back({order[turn]});
     const std::size_t first = std::max(turn + 1, leaders);
@@ -49,7 +51,9 @@ Clusters cluster_attributes(InformationTable& table, std::vector<int> order, dou
     }
     order.resize(left);
     progress(1 - std::pow(static_cast<double>(left - turn - 1) / all, 2));
-  }
+    return true;
+  };
+  table.peers.journal->repeat("clusters", Digest().with(order, least, leaders), add_cluster, order, clusters);
   return clusters;
 }
 

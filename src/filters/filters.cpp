@@ -23,9 +23,10 @@ void add_step(Selection& selection, int attribute, double score, const FilterSet
   selection.value = score;
 }
 
-/// Brings the scores of the attributes `left` up to date after a pick, which is the `picks`th.
+/// Brings the scores of the attributes `left` up to date after a pick, which is the `picks`th. `sums` is a
+/// number for each attribute, from 0, that is kept from call to call.
 using Rescore = std::function<void(int picked, std::size_t picks, std::span<const int> left,
-                                   std::vector<double>& scores)>;
+                                   std::vector<double>& scores, std::vector<double>& sums)>;
 
 enum class AtZero { go_on, stop };
 
@@ -41,22 +42,36 @@ Filtered pick_forward(const InformationTable& table, std::vector<double> relevan
                    : count == left.size() ? "no attribute is left"
                                           : fmt::format("{} were picked; --count sets how many", count);
   settings.announce("picking attributes");
-  for (std::size_t picks = 0; picks < count; ++picks) {
-    if (picks > 0) rescore(selection.chosen.back().attribute, picks, left, scores);
+  const auto is_past_rule = [&](std::size_t turn, int attribute) {
+    return turn >= settings.required.size() && at_zero == AtZero::stop &&
+           scores[attribute] <= filter_tolerance;
+  };
+  std::vector<int> picks;
+  std::vector<double> sums(scores.size());
+  const auto pick = [&] {
+    if (picks.size() == count) return false;
+    if (!picks.empty()) {
+      if (!settings.count && is_past_rule(picks.size() - 1, picks.back())) return false;
+      rescore(picks.back(), picks.size(), left, scores, sums);
+    }
     int best = left.front();
     for (const int attribute : left) {
       if (scores[attribute] > scores[best] + filter_tolerance) best = attribute;
     }
-    const bool is_required = picks < settings.required.size();
-    if (is_required) best = settings.required[picks].attribute;
-    const bool past_rule = !is_required && at_zero == AtZero::stop && scores[best] <= filter_tolerance;
+    if (picks.size() < settings.required.size()) best = settings.required[picks.size()].attribute;
+    picks.push_back(best);
+    std::erase(left, best);
+    settings.progress(static_cast<double>(picks.size()) / static_cast<double>(count));
+    return true;
+  };
+  table.peers.journal->repeat("picks", Digest().with(scores), pick, picks, left, scores, sums);
+  for (const int attribute : picks) {
+    const bool past_rule = is_past_rule(selection.chosen.size(), attribute);
     if (past_rule && !settings.count) {
       selection.stop = "no other attribute scores above 0";
-      break;
+    } else {
+      add_step(selection, attribute, scores[attribute], settings, past_rule);
     }
-    add_step(selection, best, scores[best], settings, past_rule);
-    std::erase(left, best);
-    settings.progress(static_cast<double>(picks + 1) / static_cast<double>(count));
   }
   return result;
 }
@@ -116,7 +131,10 @@ std::vector<int> best_first(const std::vector<int>& attributes, const std::vecto
 std::vector<double> sum_over_pairs(InformationTable& table, std::span<const int> attributes,
                                    PairMeasure measure, const std::function<void(double)>& progress) {
   std::vector<double> sums(attributes.size());
-  for (std::size_t i = 1; i < attributes.size(); ++i) {
+  std::size_t i = 0;
+  const auto add_pairs = [&] {
+    if (i + 1 >= attributes.size()) return false;
+    ++i;
     const Counted& one = table[attributes[i]];
     const std::vector<double> values = measure == PairMeasure::information
                                            ? table.information(one, attributes.first(i))
@@ -124,14 +142,15 @@ std::vector<double> sum_over_pairs(InformationTable& table, std::span<const int>
     sums[i] = std::accumulate(values.begin(), values.end(), 0.0);
     for (std::size_t j = 0; j < i; ++j) sums[j] += values[j];
     progress(std::pow(static_cast<double>(i) / static_cast<double>(attributes.size()), 2));
-  }
+    return true;
+  };
+  table.peers.journal->repeat("pairs", Digest().with(attributes, measure), add_pairs, i, sums);
   return sums;
 }
 
 Filtered mrmr(InformationTable& table, const Counted& target, const FilterSettings& settings) {
   const std::vector<double> relevance = table.information(target, all_attributes(table));
-  std::vector<double> redundancy(relevance.size());
-  const Rescore rescore = [&](int picked, std::size_t picks, auto left, auto& scores) {
+  const Rescore rescore = [&](int picked, std::size_t picks, auto left, auto& scores, auto& redundancy) {
     const std::vector<double> shared = table.information(table[picked], left);
     for (std::size_t i = 0; i < left.size(); ++i) {
       redundancy[left[i]] += shared[i];
@@ -143,7 +162,7 @@ Filtered mrmr(InformationTable& table, const Counted& target, const FilterSettin
 
 Filtered jmi(InformationTable& table, const Counted& target, const FilterSettings& settings) {
   const std::vector<double> relevance = table.information(target, all_attributes(table));
-  const Rescore rescore = [&](int picked, std::size_t picks, auto left, auto& scores) {
+  const Rescore rescore = [&](int picked, std::size_t picks, auto left, auto& scores, auto&) {
     const std::vector<double> added = information_given(table, target, picked, left);
     for (std::size_t i = 0; i < left.size(); ++i) {
       scores[left[i]] = (picks == 1 ? 0 : scores[left[i]]) + relevance[picked] + added[i];
@@ -153,7 +172,7 @@ Filtered jmi(InformationTable& table, const Counted& target, const FilterSetting
 }
 
 Filtered cmim(InformationTable& table, const Counted& target, const FilterSettings& settings) {
-  const Rescore rescore = [&](int picked, std::size_t, auto left, auto& scores) {
+  const Rescore rescore = [&](int picked, std::size_t, auto left, auto& scores, auto&) {
     const std::vector<double> added = information_given(table, target, picked, left);
     for (std::size_t i = 0; i < left.size(); ++i) scores[left[i]] = std::min(scores[left[i]], added[i]);
   };
@@ -167,15 +186,19 @@ Filtered fcbf(InformationTable& table, const Counted& target, double delta, cons
   std::erase_if(kept, [&](int attribute) { return result.scores[attribute] <= delta + filter_tolerance; });
   kept = best_first(kept, result.scores, settings.required);
   settings.announce("removing redundant attributes");
-  for (std::size_t turn = 0; turn < kept.size(); ++turn) {
+  std::size_t turn = 0;
+  const auto remove_covered = [&] {
+    if (turn == kept.size()) return false;
     const auto later = std::span(kept).subspan(std::max(turn + 1, settings.required.size()));
     const std::vector<double> shared = table.uncertainty(table[kept[turn]], later);
     for (std::size_t i = 0; i < later.size(); ++i) {
       if (shared[i] >= result.scores[later[i]] - filter_tolerance) result.covered_by[later[i]] = kept[turn];
     }
     std::erase_if(kept, [&](int attribute) { return result.covered_by[attribute] != nobody; });
-    settings.progress(static_cast<double>(turn + 1) / static_cast<double>(kept.size()));
-  }
+    settings.progress(static_cast<double>(++turn) / static_cast<double>(kept.size()));
+    return true;
+  };
+  table.peers.journal->repeat("cover", Digest().with(kept), remove_covered, turn, kept, result.covered_by);
   result.select(kept, settings,
                 kept.empty() ? fmt::format("no attribute's SU with the target is above {:g}", delta)
                              : "every other attribute is irrelevant or redundant");
@@ -187,7 +210,7 @@ Filtered ufs_mi(InformationTable& table, const FilterSettings& settings) {
   std::vector<double> relevance =
       sum_over_pairs(table, all_attributes(table), PairMeasure::information, settings.progress);
   for (int a = 0; a < table.size(); ++a) relevance[a] = (relevance[a] + table.entropy(a)) / table.size();
-  const Rescore rescore = [&](int picked, std::size_t, auto left, auto& scores) {
+  const Rescore rescore = [&](int picked, std::size_t, auto left, auto& scores, auto&) {
     if (table.entropy(picked) == 0) return;
     const std::vector<double> shared = table.information(table[picked], left);
     for (std::size_t i = 0; i < left.size(); ++i) {

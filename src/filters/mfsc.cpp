@@ -57,7 +57,9 @@ Votes hold_vote(InformationTable& table, const std::vector<FeatureSpace>& spaces
   std::vector<bool> is_alive(table.size());
   for (const int attribute : alive) is_alive[attribute] = true;
   Votes votes(table.size());
-  for (int space = 0; space < std::ssize(spaces); ++space) {
+  int space = 0;
+  const auto poll_space = [&] {
+    if (space == std::ssize(spaces)) return false;
     const auto vote = [&](const std::vector<int>& voters, const std::vector<int>& candidates) {
       if (voters.empty() || candidates.empty()) return;
       const Counted row_clusters = cluster_rows(table, voters, clusters, method.seed);
@@ -82,8 +84,12 @@ Votes hold_vote(InformationTable& table, const std::vector<FeatureSpace>& spaces
     // No attribute helps to make the clusters that judge it.
     vote(halves[0], halves[1]);
     vote(halves[1], halves[0]);
-    settings.progress((space + 1.0) / static_cast<double>(spaces.size()));
-  }
+    settings.progress(++space / static_cast<double>(spaces.size()));
+    return true;
+  };
+  Digest question = Digest().with(alive);
+  for (const FeatureSpace& one : spaces) question = question.with(one.attributes);
+  table.peers.journal->repeat("votes", question, poll_space, space, votes);
   return votes;
 }
 

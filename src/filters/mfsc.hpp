@@ -27,6 +27,10 @@ struct Vote {
   double value;
 };
 
+inline auto fields_of(Vote& vote) {
+  return std::tie(vote.space, vote.value);
+}
+
 struct MfscResult {
   /// An attribute's relevance is its votes in the first round, and its score those that settled its fate.
   Filtered filtered;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "crisp/coded_table.hpp"
+#include "search/journal.hpp"
 
 namespace roughcut {
 
@@ -19,6 +20,8 @@ class Peers {
   /// The run of rows held here.
   std::size_t first_row = 0;
   std::size_t own_rows = 0;
+  /// Runs every loop that may be long.
+  Journal* journal = &Journal::plain();
 
   virtual void sum(std::span<std::uint32_t> values) const = 0;
   virtual void sum(std::span<std::int64_t> values) const = 0;

@@ -89,7 +89,10 @@ PairCounts count_pairs(const InformationTable& table, std::span<const Row> queri
                        const FilterSettings& settings) {
   const Documents documents(table);
   PairCounts counts(table.size());
-  for (std::size_t done = 0; done < queries.size(); done += queries_between_reports) {
+  std::size_t done = 0;
+  const auto count_batch = [&] {
+    if (done == queries.size()) return false;
+    PairCounts added(table.size());
     const auto batch = queries.subspan(done, std::min(queries_between_reports, queries.size() - done));
     const RowLists<int> terms = documents.fetch(batch);
 #pragma omp parallel
@@ -100,13 +103,18 @@ PairCounts count_pairs(const InformationTable& table, std::span<const Row> queri
       for (std::size_t i = 0; i < batch.size(); ++i)
         documents.relate(batch[i], terms[i], cosine, shared, own);
 #pragma omp critical(roughcut_term_strength)
-      counts.add(own);
+      added.add(own);
     }
-    settings.progress(static_cast<double>(done + batch.size()) / static_cast<double>(queries.size()));
-  }
-  table.peers.sum(counts.first);
-  table.peers.sum(counts.both);
-  table.peers.sum(std::span(&counts.all, 1));
+    table.peers.sum(added.first);
+    table.peers.sum(added.both);
+    table.peers.sum(std::span(&added.all, 1));
+    counts.add(added);
+    done += batch.size();
+    settings.progress(static_cast<double>(done) / static_cast<double>(queries.size()));
+    return true;
+  };
+  table.peers.journal->repeat("related rows", Digest().with(queries, table.size()), count_batch, done,
+                              counts.first, counts.both, counts.all);
   return counts;
 }
 

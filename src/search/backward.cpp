@@ -56,7 +56,8 @@ void eliminate(Walk& walk) {
   for (std::size_t turn = 0; turn < turns.size();) {
     // Later turns are scored as if those before them end in removal, and thrown away if one does not.
     std::vector<Subset> tails;
-    for (std::size_t next = turn; next < std::min(turns.size(), turn + walk.traits.lookahead); ++next) {
+    const std::size_t end = std::min(turns.size(), turn + walk.scorer.traits().lookahead);
+    for (std::size_t next = turn; next < end; ++next) {
       tails.emplace_back(untried.begin() + static_cast<std::ptrdiff_t>(next) + 1, untried.end());
     }
     walk.settings.announce(fmt::format("trying attribute {} of {}", turn + 1, turns.size()));

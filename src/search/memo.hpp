@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <utility>
 
-#include "search/scorer.hpp"
+#include "search/record.hpp"
 
 namespace roughcut {
 
@@ -17,11 +15,9 @@ class Memo : public Scorer {
   std::vector<Score> score(const Request& request) override;
 
  private:
-  /// A 128-bit hash, since backward elimination's subsets would take memory quadratic in the attributes.
-  using Key = std::pair<std::uint64_t, std::uint64_t>;
-
   Scorer& engine_;
-  std::map<Key, Score> known_;
+  /// By hash, since backward elimination's subsets would take memory quadratic in the attributes.
+  std::map<Digest, Score> known_;
 };
 
 }  // namespace roughcut

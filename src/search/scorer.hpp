@@ -80,6 +80,8 @@ class Scorer {
     bool removals = false;
     /// The fewest rows whose sample gives a usable standard error, or 0 if the engine cannot sample.
     std::size_t smallest_sample = 0;
+    /// Whether an extension's score, and a bookmark's `state`, owe nothing to the request's other extensions.
+    bool scores_apart = false;
   };
 
   virtual ~Scorer() = default;
@@ -90,6 +92,14 @@ class Scorer {
   virtual void advance(const Request& request, Bookmark& bookmark) { bookmark.scores = score(request); }
 
   double value_of(const Subset& subset) { return score({subset, {Subset{}}}).front().value; }
+
+ protected:
+  /// `score`, for an engine that has its own `advance`.
+  std::vector<Score> score_in_slices(const Request& request) {
+    Bookmark bookmark;
+    while (bookmark.scores.size() < request.extensions.size()) advance(request, bookmark);
+    return std::move(bookmark.scores);
+  }
 };
 
 }  // namespace roughcut

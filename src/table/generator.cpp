@@ -57,14 +57,15 @@ std::vector<PlannedColumn> plan_churn(const Recipe& recipe, Random& random) {
       // Columns with thousands of values have more of them in a longer table.
       const bool grows = family.fewest_levels >= 2000;
       if (grows) levels *= static_cast<double>(recipe.rows) / 50000;
-      all.push_back({.name = "",
-                     .role = grows && family.type == category ? Role::near_identifier : Role::noise,
-                     .type = family.type,
-                     .levels = static_cast<std::size_t>(std::lround(std::max(1.0, levels))),
-                     .skew = family.skew,
-                     .gap_share = family.gap_share,
-                     .gap_block = static_cast<std::size_t>(1000 * family.gap_share) * 8 +
-                                  (family.gap_share > 0.9 ? i % 5 : 0)});
+      all.push_back(
+          {.name = "",
+           .role = grows && family.type == category ? ColumnRole::near_identifier : ColumnRole::noise,
+           .type = family.type,
+           .levels = static_cast<std::size_t>(std::lround(std::max(1.0, levels))),
+           .skew = family.skew,
+           .gap_share = family.gap_share,
+           .gap_block =
+               static_cast<std::size_t>(1000 * family.gap_share) * 8 + (family.gap_share > 0.9 ? i % 5 : 0)});
     }
   }
   // A narrower table takes the usable columns first.
@@ -84,7 +85,7 @@ std::vector<PlannedColumn> plan_mixed(const Recipe& recipe, Random& random) {
     column.gap_block = place;
     if (place % 3 == 1) column.gap_share = 0.1 * random.uniform();
     if (place % 20 == 7) {
-      column.role = Role::near_identifier;
+      column.role = ColumnRole::near_identifier;
       column.type = category;
       column.levels = 2 * recipe.rows;
     } else if (place % 4 == 2) {
@@ -123,12 +124,12 @@ Generator::Generator(const Recipe& recipe) : recipe_(recipe) {
     const bool shows_enough =
         column.gap_share < 0.3 &&
         (column.levels == 0 || column.levels >= 3 * static_cast<std::size_t>(column.skew));
-    if (column.role != Role::noise || !shows_enough) continue;
+    if (column.role != ColumnRole::noise || !shows_enough) continue;
     if (relevant.size() < recipe.relevant) {
-      column.role = Role::relevant;
+      column.role = ColumnRole::relevant;
       relevant.push_back(place);
     } else if (redundant < recipe.redundant && !relevant.empty()) {
-      column.role = Role::redundant;
+      column.role = ColumnRole::redundant;
       column.source = relevant[redundant++ % relevant.size()];
     }
   }
@@ -139,7 +140,7 @@ void Generator::fill_row(std::size_t row, std::span<double> cells) const {
   const std::uint64_t gap_seed = random.bits();
   for (std::size_t place = 0; place < columns_.size(); ++place) cells[place] = random.uniform();
   for (std::size_t place = 0; place < columns_.size(); ++place) {
-    if (columns_[place].role == Role::redundant && random.uniform() < 0.8)
+    if (columns_[place].role == ColumnRole::redundant && random.uniform() < 0.8)
       cells[place] = cells[columns_[place].source];
   }
   double signal = 0;
@@ -156,7 +157,7 @@ void Generator::fill_row(std::size_t row, std::span<double> cells) const {
     } else {
       cells[place] = std::floor(static_cast<double>(column.levels) * std::pow(draw, column.skew));
     }
-    if (column.role != Role::relevant) continue;
+    if (column.role != ColumnRole::relevant) continue;
     signal += is_gap ? random.normal() : std::sqrt(12.0) * (shown(column, draw, cells[place]) - 0.5);
     signals += 1;
   }

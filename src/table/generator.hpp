@@ -10,7 +10,7 @@
 namespace roughcut {
 
 enum class Likeness { mixed, dense, churn };
-enum class Role { relevant, redundant, noise, near_identifier };
+enum class ColumnRole { relevant, redundant, noise, near_identifier };
 
 struct Recipe {
   Likeness like = Likeness::mixed;
@@ -26,7 +26,7 @@ struct Recipe {
 
 struct PlannedColumn {
   std::string name;
-  Role role = Role::noise;
+  ColumnRole role = ColumnRole::noise;
   ColumnType type = ColumnType::numeric;
   /// How many values it can take, or 0 for any number.
   std::size_t levels = 0;

@@ -168,7 +168,7 @@ def test_bad_input_gets_one_error_and_no_file(roughcut):
     table = roughcut.table(LOANS)
     assert "--target" in roughcut.error(64, "rules", table)
     assert "--learner id3" in roughcut.error(64, "rules", table, *LOAN_OPTIONS, "--dot", "t.dot")
-    assert "two outputs" in roughcut.error(64, "rules", table, *LOAN_OPTIONS, "--csv", "r", "-o", "./r")
+    assert "same file" in roughcut.error(64, "rules", table, *LOAN_OPTIONS, "--csv", "r", "-o", "./r")
     roughcut.run("rules", table, *LOAN_OPTIONS, "-o", "r.h5")
     for columns, complaint, ranks in [
         ({"income": [1, 2], "Code": ["x", "7"]}, "lacks the column 'code'", 0),
