@@ -11,6 +11,7 @@ from typing import Any
 
 BIN = Path(os.environ.get("ROUGHCUT_BIN", Path(__file__).resolve().parents[2] / "build" / "bin"))
 ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", **os.environ}
+TIMED_OUT = 124
 
 
 @dataclass
@@ -26,9 +27,10 @@ class Run:
         return json.loads(self.output)
 
 
-def timed(*command: object, ranks: int = 0) -> Run:
-    """Runs any command under GNU time, with mpirun unless ranks is 0."""
-    launcher = ["mpirun", "--oversubscribe", "-n", str(ranks)] if ranks else []
+def timed(*command: object, ranks: int = 0, timeout: float = 0) -> Run:
+    """Runs any command under GNU time, with mpirun unless ranks is 0. Past a timeout, it fails as TIMED_OUT."""
+    launcher = ["timeout", str(timeout)] if timeout else []
+    launcher += ["mpirun", "--oversubscribe", "-n", str(ranks)] if ranks else []
     with tempfile.NamedTemporaryFile("r") as usage:
         words = [*launcher, "/usr/bin/time", "-a", "-o", usage.name, "-f", "%U %S %M", *map(str, command)]
         start = time.perf_counter()
