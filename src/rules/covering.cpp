@@ -82,20 +82,34 @@ std::vector<Rule> needed_rules(Cover cover, const Goal& goal, const Granules& gr
   return needed;
 }
 
+void drop_needless(std::vector<Condition>& conditions, const RowIndex& index, const BitSet& forbidden) {
+  constexpr std::size_t worth_halving = 32;
+  if (conditions.size() < worth_halving) {
+    for (auto place = conditions.begin(); place != conditions.end();) {
+      const Condition dropped = *place;
+      place = conditions.erase(place);
+      if (index.any_match(conditions, forbidden)) place = conditions.insert(place, dropped) + 1;
+    }
+    return;
+  }
+  if (!index.any_match({}, forbidden)) return conditions.clear();
+  // Each half has to turn away only the rows that the other lets through.
+  std::vector<Condition> later(conditions.begin() + std::ssize(conditions) / 2, conditions.end());
+  conditions.resize(conditions.size() - later.size());
+  drop_needless(conditions, index, index.matches(later, forbidden));
+  drop_needless(later, index, index.matches(conditions, forbidden));
+  conditions.insert(conditions.end(), later.begin(), later.end());
+}
+
 }  // namespace
 
 void drop_needless_conditions(std::vector<Condition>& conditions, const RowIndex& index, const Goal& goal) {
-  for (auto place = conditions.begin(); place != conditions.end();) {
-    const Condition dropped = *place;
-    place = conditions.erase(place);
-    if (index.any_match(conditions, goal.forbidden)) place = conditions.insert(place, dropped) + 1;
-  }
+  drop_needless(conditions, index, goal.forbidden);
 }
 
-std::vector<Rule> cover_classes(const Granules& granules, RuleKinds kinds, bool in_parallel,
-                                const ShareDone& progress,
-                                const std::function<Cover(const RowIndex&, const Goal&)>& cover) {
-  const RowIndex index(granules.entries);
+std::vector<Rule> cover_classes(const Granules& granules, const RowIndex& index, RuleKinds kinds,
+                                bool in_parallel, const ShareDone& progress,
+                                const std::function<Cover(const Goal&)>& cover) {
   const std::vector<Task> tasks = list_tasks(granules, kinds);
   std::vector<Rule> rules;
   std::atomic<std::size_t> covered = 0;
@@ -107,7 +121,7 @@ std::vector<Rule> cover_classes(const Granules& granules, RuleKinds kinds, bool 
 #pragma omp critical
       progress(static_cast<double>(covered) / static_cast<double>(granules.counts.size()));
     };
-    std::vector<Rule> found = needed_rules(cover(index, goal), goal, granules, index);
+    std::vector<Rule> found = needed_rules(cover(goal), goal, granules, index);
 #pragma omp critical
     rules.insert(rules.end(), std::move_iterator(found.begin()), std::move_iterator(found.end()));
   }

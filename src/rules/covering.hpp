@@ -26,8 +26,8 @@ using Cover = std::vector<std::vector<Condition>>;
 /// Covers the goals of each class, and drops the rules that the others make redundant, the weakest first.
 /// Certain rules come first, then by class, then by falling support. Threads share the goals if
 /// `in_parallel`.
-std::vector<Rule> cover_classes(const Granules& granules, RuleKinds kinds, bool in_parallel,
-                                const ShareDone& progress,
-                                const std::function<Cover(const RowIndex&, const Goal&)>& cover);
+std::vector<Rule> cover_classes(const Granules& granules, const RowIndex& index, RuleKinds kinds,
+                                bool in_parallel, const ShareDone& progress,
+                                const std::function<Cover(const Goal&)>& cover);
 
 }  // namespace roughcut

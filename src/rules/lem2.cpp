@@ -1,20 +1,29 @@
 #include <deque>
-#include <tuple>
 
 #include "crisp/partition.hpp"
 #include "rules/covering.hpp"
 #include "rules/learners.hpp"
+#include "rules/sparse_growth.hpp"
 
 namespace roughcut {
 namespace {
+
+/// Counting a cell for a stage is this many times as quick as following one in `SparseGrowth`.
+constexpr std::size_t stage_speed = 4;
 
 /// Covers one goal. Each rule most often starts as the last one did, so the counts behind that start are
 /// kept, and lose the rows that get covered.
 class Lem2 {
  public:
   Lem2(const RowIndex& index, const Goal& goal, std::span<const std::uint32_t> weights,
-       std::span<const std::uint32_t> block_sizes)
-      : index_(index), goal_(goal), weights_(weights), block_sizes_(block_sizes), uncovered_(goal.wanted) {}
+       std::span<const std::uint32_t> block_sizes, const std::optional<SparseGrowth>& sparse)
+      : index_(index),
+        goal_(goal),
+        weights_(weights),
+        block_sizes_(block_sizes),
+        sparse_(sparse),
+        uncovered_(goal.wanted),
+        losses_(index.conditions()) {}
 
   Cover cover() {
     Cover rules;
@@ -23,26 +32,13 @@ class Lem2 {
     while (index_.any_match({}, uncovered_)) {
       std::vector<Condition> conditions = grow();
       drop_needless_conditions(conditions, index_, goal_);
-      index_.for_each_match(conditions, uncovered_, [&](Row row) { mark_covered(row); });
+      mark_covered(conditions);
       rules.push_back(std::move(conditions));
     }
     return rules;
   }
 
  private:
-  /// The best is the one that most uncovered rows meet; then the one that fewest rows meet; then the first.
-  struct Candidate {
-    std::uint32_t count;
-    std::uint32_t block_size;
-    Condition condition;
-
-    /// Whether it is worse.
-    bool operator<(const Candidate& other) const {
-      return std::tie(count, other.block_size, other.condition) <
-             std::tie(other.count, block_size, condition);
-    }
-  };
-
   /// The uncovered rows that meet the first so many conditions of the path.
   struct Stage {
     std::uint32_t rows = 0;
@@ -76,6 +72,7 @@ class Lem2 {
   /// Calls `use` with each untested condition that some of `rows_` meet, and how many do.
   template <class Use>
   void count_rows(const std::vector<bool>& tested, const Use& use) const {
+    if (rows_.empty()) return;
     for (int attribute = 0; attribute < index_.table.attributes(); ++attribute) {
       if (tested[attribute]) continue;
       const Codes& column = index_.table.columns[attribute];
@@ -141,13 +138,22 @@ class Lem2 {
   std::vector<Condition> grow() {
     std::vector<Condition> conditions;
     std::vector<bool> tested(index_.table.columns.size());
+    // A forbidden row that the rule still matches. Most conditions let it through, and then need no search.
+    Row witness = 0;
+    const auto find_witness = [&] {
+      return index_.any_match(conditions, goal_.forbidden, [&](std::size_t row) {
+        witness = static_cast<Row>(row);
+        return true;
+      });
+    };
     const auto completes = [&](Condition condition) {
       if (tested[condition.attribute]) return false;
       tested[condition.attribute] = true;
       conditions.push_back(condition);
-      return !index_.any_match(conditions, goal_.forbidden);
+      return !index_.meets(witness, condition) && !find_witness();
     };
-    if (!index_.any_match({}, goal_.forbidden)) return conditions;
+    if (!find_witness()) return conditions;
+    std::size_t counted = 0;
     for (std::size_t depth = 0;; ++depth) {
       Stage& stage = stages_[depth];
       refresh(stage);
@@ -158,34 +164,58 @@ class Lem2 {
       if (completes(best)) return conditions;
       if (depth < path_.size() && path_[depth] == best) continue;
       path_.resize(depth);
+      // Stages may serve later rules, so they get as much work as doing without them would take.
+      if (sparse_ && counted > stage_speed * sparse_->cost(stage.rows)) {
+        sparse_->grow(index_.matches(conditions, uncovered_), completes);
+        return conditions;
+      }
       path_.push_back(best);
       count_stage(tested);
+      counted += tested.size() * rows_.size() + stages_[depth + 1].heap.size();
     }
   }
 
-  void mark_covered(Row row) {
-    uncovered_.erase(row);
-    goal_.report_covered(row);
-    for (std::size_t depth = 0; depth <= path_.size(); ++depth) {
-      if (depth > 0 && !index_.meets(row, path_[depth - 1])) return;
-      Stage& stage = stages_[depth];
-      stage.rows -= weights_[row];
-      for (int attribute = 0; attribute < index_.table.attributes(); ++attribute) {
-        std::uint32_t& count = stage.counts[index_.number({attribute, index_.table.columns[attribute][row]})];
-        // Tested attributes were not counted.
-        if (count > 0) count -= weights_[row];
+  /// A row leaves every stage as far as the path takes it. Each is counted once, at the last of those.
+  void mark_covered(std::span<const Condition> conditions) {
+    std::vector<std::vector<Row>> ending_at(path_.size() + 1);
+    index_.for_each_match(conditions, uncovered_, [&](Row row) {
+      const auto meets = [&](Condition condition) { return index_.meets(row, condition); };
+      ending_at[std::find_if_not(path_.begin(), path_.end(), meets) - path_.begin()].push_back(row);
+    });
+    const std::vector<bool> none(index_.table.columns.size());
+    std::vector<std::size_t> met;
+    std::uint32_t rows = 0;
+    for (std::size_t depth = ending_at.size(); depth-- > 0;) {
+      rows_.assign(ending_at[depth].begin(), ending_at[depth].end());
+      for (const Row row : rows_) {
+        uncovered_.erase(row);
+        goal_.report_covered(row);
+        rows += weights_[row];
       }
+      count_rows(none, [&](Condition condition, std::uint32_t count) {
+        if (losses_[index_.number(condition)] == 0) met.push_back(index_.number(condition));
+        losses_[index_.number(condition)] += count;
+      });
+      Stage& stage = stages_[depth];
+      stage.rows -= rows;
+      // Tested attributes were not counted.
+      for (const std::size_t number : met)
+        stage.counts[number] -= std::min(stage.counts[number], losses_[number]);
     }
+    for (const std::size_t number : met) losses_[number] = 0;
   }
 
   const RowIndex& index_;
   const Goal& goal_;
   std::span<const std::uint32_t> weights_;
   std::span<const std::uint32_t> block_sizes_;
+  const std::optional<SparseGrowth>& sparse_;
   BitSet uncovered_;
   std::vector<Condition> path_;
   std::deque<Stage> stages_;
   std::vector<Row> rows_;
+  /// Room for `mark_covered`, all 0 between calls.
+  std::vector<std::uint32_t> losses_;
 };
 
 }  // namespace
@@ -197,8 +227,10 @@ std::vector<Rule> lem2(const Granules& granules, RuleKinds kinds, const ShareDon
     block_sizes.resize(first + column.levels());
     for (Row row = 0; row < column.size(); ++row) block_sizes[first + column[row]] += granules.counts[row];
   }
-  return cover_classes(granules, kinds, true, progress, [&](const RowIndex& index, const Goal& goal) {
-    return Lem2(index, goal, granules.counts, block_sizes).cover();
+  const RowIndex index(granules.entries);
+  const auto sparse = SparseGrowth::of(index, granules.counts, block_sizes);
+  return cover_classes(granules, index, kinds, true, progress, [&](const Goal& goal) {
+    return Lem2(index, goal, granules.counts, block_sizes, sparse).cover();
   });
 }
 

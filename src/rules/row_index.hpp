@@ -60,6 +60,25 @@ class RowIndex {
     });
   }
 
+  BitSet matches(std::span<const Condition> all, const BitSet& among) const {
+    BitSet rows(table.rows());
+    for_each_match(all, among, [&](Row row) { rows.insert(row); });
+    return rows;
+  }
+
+  /// Visits the rows of `among` that fail the condition. `visit` may erase its row from there.
+  template <class Visit>
+  void for_each_miss(Condition condition, const BitSet& among, const Visit& visit) const {
+    const int common = listings_[number(condition)].common;
+    for (std::size_t word = 0; word < among.words.size(); ++word) {
+      const std::uint64_t known = common >= 0 ? commons_[common].rows.words[word] : 0;
+      any_bit(word, among.words[word] & ~known, [&](std::size_t row) {
+        if (common >= 0 || !meets(static_cast<Row>(row), condition)) visit(static_cast<Row>(row));
+        return false;
+      });
+    }
+  }
+
   const BitSet& all_rows() const { return all_.rows; }
 
  private:
@@ -84,6 +103,7 @@ class RowIndex {
   bool any_in_sets(std::span<const Common* const> sets, const BitSet& among, const Test& test) const {
     const auto in_word = [&](std::size_t word) {
       std::uint64_t rows = among.words[word];
+      if (rows == 0) return false;
       for (const Common* set : sets) rows &= set->rows.words[word];
       return any_bit(word, rows, test);
     };

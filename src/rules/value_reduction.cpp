@@ -32,7 +32,10 @@ ReducedRules value_reduction(const Granules& granules, RuleKinds kinds, const Sh
   ReducedRules found{greedy_reduct(consistent_form(granules, preserve)), {}};
   CodedTable reduced{{}, granules.entries.classes};
   for (const int attribute : found.reduct) reduced.columns.push_back(granules.entries.columns[attribute]);
-  found.rules = cover_classes(granulate(reduced, granules.counts), kinds, false, progress, reduce_rows);
+  const Granules merged = granulate(reduced, granules.counts);
+  const RowIndex index(merged.entries);
+  found.rules = cover_classes(merged, index, kinds, false, progress,
+                              [&](const Goal& goal) { return reduce_rows(index, goal); });
   for (Rule& rule : found.rules) {
     for (Condition& condition : rule.conditions) condition.attribute = found.reduct[condition.attribute];
     std::sort(rule.conditions.begin(), rule.conditions.end());

@@ -93,17 +93,42 @@ TEST(ValueReduction, GivesMinimalCoversOnAReduct) {
   }
 }
 
+void expect_greedy_rules(const CodedTable& table, RuleKinds kinds) {
+  const std::vector<Rule> found = lem2(granulate(table), kinds);
+  for_each_goal(table, found, kinds, [&](const auto& rules, const RowSet& wanted, const RowSet& allowed) {
+    expect_minimal_cover(table, rules, wanted, allowed);
+    const std::set<Conditions> greedy = reference::lem2_cover(table, wanted, allowed);
+    for (const Rule& rule : rules) EXPECT_TRUE(greedy.contains(rule.conditions));
+  });
+}
+
 TEST(Lem2, GivesMinimalCoversOfThePublishedGreedyRules) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
-    const CodedTable table = table_of(seed);
-    const auto kinds = static_cast<RuleKinds>(seed % 3);
-    const std::vector<Rule> found = lem2(granulate(table), kinds);
-    for_each_goal(table, found, kinds, [&](const auto& rules, const RowSet& wanted, const RowSet& allowed) {
-      expect_minimal_cover(table, rules, wanted, allowed);
-      const std::set<Conditions> greedy = reference::lem2_cover(table, wanted, allowed);
-      for (const Rule& rule : rules) EXPECT_TRUE(greedy.contains(rule.conditions));
-    });
+    expect_greedy_rules(table_of(seed), static_cast<RuleKinds>(seed % 3));
+  }
+}
+
+/// Most cells hold their column's usual value, a third of the rows repeat others, and rules grow long.
+CodedTable sparse_table(std::uint64_t seed) {
+  Random random(seed);
+  const std::size_t rows = 10 + random.below(50);
+  CodedTable table;
+  for (std::size_t attributes = 20 + random.below(60); attributes > 0; --attributes) {
+    const std::uint64_t rarity = 2 + random.below(30);
+    std::vector<Code> codes(rows, random.below(3));
+    for (Code& code : codes) code = random.below(rarity) == 0 ? random.below(3) : code;
+    std::copy_n(codes.begin(), rows / 3, codes.rbegin());
+    table.columns.emplace_back(codes, 3);
+  }
+  while (table.rows() < rows) table.classes.push_back(static_cast<std::int32_t>(random.below(classes)));
+  return table;
+}
+
+TEST(Lem2, GrowsTheSameRulesOnSparseTables) {
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    expect_greedy_rules(sparse_table(seed), static_cast<RuleKinds>(seed % 3));
   }
 }
 
