@@ -26,6 +26,13 @@ Handle type_of() {
   }
 }
 
+/// By default the library clears two megabytes for each dataset that it converts, however short.
+Handle small_buffers() {
+  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  check(H5Pset_buffer(transfer, std::size_t{1} << 15, nullptr, nullptr));
+  return transfer;
+}
+
 /// Calls `store` with the values laid out as HDF5 wants them.
 template <class T, class Store>
 void store_values(std::span<const T> values, const Store& store) {
@@ -61,8 +68,9 @@ template <class T>
 void write_dataset(hid_t parent, const std::string& name, std::span<const T> values, const Handle& space) {
   const Handle type = type_of<T>();
   Handle dataset(H5Dcreate2(parent, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-  store_values(
-      values, [&](const void* data) { return H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data); });
+  store_values(values, [&](const void* data) {
+    return H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, small_buffers(), data);
+  });
   dataset.close();
 }
 
@@ -134,7 +142,7 @@ std::vector<T> read_list(hid_t dataset) {
   }
   const Handle type = type_of<T>();
   return load_values<T>(
-      count, [&](void* data) { return H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data); });
+      count, [&](void* data) { return H5Dread(dataset, type, H5S_ALL, H5S_ALL, small_buffers(), data); });
 }
 
 template <class T>

@@ -83,9 +83,12 @@ std::vector<std::string> read_texts(hid_t file, const std::string& name) {
 
 /// Makes every NaN the plain gap, so that none passes for a word. Returns the place of an infinity, if any.
 std::optional<std::size_t> clean_cells(std::span<double> cells) {
-  // A product with 0 is 0 for finite cells alone. This loop, which has no branch, settles most columns.
+  // This loop, which has no branch, settles the columns that we wrote.
   std::uint64_t odd = 0;
-  for (const double cell : cells) odd |= std::bit_cast<std::uint64_t>(cell * 0) << 1;
+  for (const double cell : cells) {
+    const double plain = std::abs(cell) < HUGE_VAL ? cell : missing_cell;
+    odd |= std::bit_cast<std::uint64_t>(cell) ^ std::bit_cast<std::uint64_t>(plain);
+  }
   if (odd == 0) return std::nullopt;
   for (double& cell : cells) cell = is_missing(cell) ? missing_cell : cell;
   const auto infinite =
@@ -188,7 +191,6 @@ void Hdf5Table::read_column(std::size_t column, RawColumn& raw) const {
       words.push_back(word_cell(raw.dictionary.add(level, 0)));
     }
   }
-  raw.reserve(raw.cells.size() + rows);
   std::vector<std::int32_t> codes;
   for (std::size_t first = 0; first < rows; first += piece_rows_) {
     const std::size_t count = std::min(piece_rows_, rows - first);
@@ -217,6 +219,7 @@ void Hdf5Table::read_column(std::size_t column, RawColumn& raw) const {
 void Hdf5Table::append_columns(std::size_t first, std::size_t step,
                                std::span<RawColumn* const> columns) const {
   if (layout_.declared_rows == 0) return;
+  reserve_together(columns, *layout_.declared_rows);
   guarded([&] {
     in_parallel(columns.size(), *layout_.declared_rows * columns.size() > cells_worth_threads,
                 [&](std::size_t i) {

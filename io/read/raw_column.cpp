@@ -1,5 +1,6 @@
 #include "read/raw_column.hpp"
 
+#include <linux/mman.h>
 #include <omp.h>
 #include <sys/mman.h>
 
@@ -10,6 +11,8 @@
 
 namespace roughcut {
 namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 /// Advice on the whole pages within a span. Page faults cost as much as parsing does.
 [[maybe_unused]] void advise(double* cells, std::size_t count, std::size_t page, int advice) {
@@ -24,7 +27,7 @@ void RawColumn::reserve(std::size_t rows) {
   if (rows <= cells.capacity()) return;
   cells.reserve(std::max(rows, cells.size() * 3 / 2));
 #ifdef MADV_HUGEPAGE
-  advise(cells.data(), rows, std::size_t{2} << 20, MADV_HUGEPAGE);
+  advise(cells.data(), rows, huge_page, MADV_HUGEPAGE);
 #endif
 }
 
@@ -44,6 +47,28 @@ std::vector<std::size_t> RawColumn::word_counts() const {
     if (is_word(cell)) ++counts[word_code(cell)];
   }
   return counts;
+}
+
+void reserve_together(std::span<RawColumn* const> columns, std::size_t rows) {
+  std::vector<std::uintptr_t> starts;
+  for (RawColumn* column : columns) {
+    if (column == nullptr) continue;
+    column->reserve(column->cells.size() + rows);
+    starts.push_back(reinterpret_cast<std::uintptr_t>(column->cells.data() + column->cells.size()));
+  }
+#ifdef MADV_COLLAPSE
+  // Columns too short for huge pages of their own mostly lie end to end, and can share them.
+  const std::size_t bytes = rows * sizeof(double);
+  if (bytes > 4 * huge_page) return;
+  std::sort(starts.begin(), starts.end());
+  const auto lie_apart = [&](std::uintptr_t one, std::uintptr_t next) { return next - one > bytes + 8192; };
+  for (auto first = starts.begin(); first != starts.end();) {
+    const auto last = std::min(std::adjacent_find(first, starts.end(), lie_apart), starts.end() - 1);
+    advise(reinterpret_cast<double*>(*first), (*last - *first) / sizeof(double) + rows, huge_page,
+           MADV_COLLAPSE);
+    first = last + 1;
+  }
+#endif
 }
 
 void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,
