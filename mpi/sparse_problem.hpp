@@ -10,6 +10,9 @@ namespace roughcut {
 /// follow the cells written. It gets an entry for each column.
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse);
 
+/// Collective. Refuses a problem whose attributes would not fit one rank, at so many bytes a cell.
+void require_room_on_one_rank(const Job& job, const Problem& problem, std::size_t cell_bytes);
+
 /// Collective. Keeps `sparse` in step with the rows that it leaves out.
 /// A target that is set aside is named in the result, but its cells play no part.
 Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted, SparseColumns& sparse,

@@ -50,7 +50,8 @@ std::optional<Layout> cxt_layout(std::string_view head, bool is_whole) {
   if (LineCursor ahead = cursor; ahead.take().empty()) cursor = ahead;
   Layout layout;
   std::uint64_t objects = 0;
-  for (; objects < counts->objects && !cursor.rest.empty(); ++objects) cursor.take();
+  for (; objects < counts->objects && !cursor.rest.empty(); ++objects)
+    layout.row_names.emplace_back(cursor.take());
   while (layout.columns.size() < counts->attributes && !cursor.rest.empty()) {
     layout.columns.push_back({std::string(cursor.take()), Declared::numbers});
   }

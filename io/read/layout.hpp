@@ -46,6 +46,8 @@ struct Layout {
   /// LIBSVM: the index of the first column.
   std::size_t first_index = 1;
   std::optional<std::uint64_t> declared_rows;
+  /// A context's objects.
+  std::vector<std::string> row_names;
   std::size_t footer_lines = 0;
   /// Where the rows start: the byte from 0 and the line from 1.
   std::uint64_t data_offset = 0;

@@ -57,7 +57,7 @@ void MemoryBudget::require(std::string_view file, std::uint64_t rows, std::uint6
     throw Error(ExitCode::bad_data, "{}: {} by {} is past the limit of {} rows and {} columns", file,
                 counted(rows, "row"), counted(columns, "column"), most_rows, most_columns);
   }
-  const std::uint64_t needed = rows * ((columns + ranks - 1) / ranks) * sizeof(double) + text_bytes;
+  const std::uint64_t needed = rows * ((columns + ranks - 1) / ranks) * cell_bytes + text_bytes;
   if (needed <= bytes) return;
   throw Error(
       ExitCode::bad_data,

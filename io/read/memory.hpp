@@ -13,6 +13,7 @@ std::uint64_t available_memory(int processes);
 struct MemoryBudget {
   std::uint64_t bytes;
   std::size_t ranks;
+  std::size_t cell_bytes = sizeof(double);
 
   /// Throws an Error if a table of at least this size, dealt out by columns, is past a limit or cannot fit.
   void require(std::string_view file, std::uint64_t rows, std::uint64_t columns,

@@ -8,7 +8,8 @@
 
 #include "error.hpp"
 #include "result/result_file.hpp"
-#include "write/cell_text.hpp"
+#include "result/selected_columns.hpp"
+#include "table/cell_text.hpp"
 
 namespace roughcut {
 namespace {
@@ -207,8 +208,7 @@ EarlierChoice read_earlier_choice(const std::string& path) {
   return read_soundly(path, [&] {
     EarlierChoice choice;
     if (document.contains("selected")) {
-      document.at(document.contains("selected_columns") ? "selected_columns" : "selected")
-          .get_to(choice.names);
+      choice.names = selected_columns(document);
     } else if (document.contains("reducts") && !document.at("reducts").empty()) {
       document.at("reducts").front().get_to(choice.names);
     } else if (document.contains("rules")) {

@@ -177,18 +177,6 @@ std::string tree_dot(const Json& document) {
   return text + "}\n";
 }
 
-std::string predictions_csv(const Json& document) {
-  const Json& labels = document.at("predictions");
-  const Json& rules = document.at("rule");
-  const Json& bases = document.at("basis");
-  std::string text = csv_row({"row", "prediction", "rule", "basis"});
-  for (std::size_t row = 0; row < labels.size(); ++row) {
-    text += csv_row({std::to_string(row + 1), labels[row].is_null() ? "" : labels[row].get<std::string>(),
-                     rules[row].is_null() ? "" : rules[row].dump(), bases[row]});
-  }
-  return text;
-}
-
 std::string predictions_summary(const Json& document) {
   const Json& counts = document.at("counts");
   std::string text = fmt::format(

@@ -16,7 +16,6 @@ std::string rules_csv(const Json& document);
 /// ID3's tree in Graphviz's language.
 std::string tree_dot(const Json& document);
 
-std::string predictions_csv(const Json& document);
 /// How the rows came by their predictions, and how many are right if the table has the target.
 std::string predictions_summary(const Json& document);
 

@@ -1,5 +1,7 @@
 #include "write/file_names.hpp"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "error.hpp"
@@ -17,8 +19,20 @@ std::string table_ending(const std::string& name) {
   return (compression_ending(name).empty() ? path : path.stem()).extension();
 }
 
+char separator_for(const std::string& name) {
+  return table_ending(name) == ".tsv" ? '\t' : ',';
+}
+
 bool names_hdf5(const std::string& name, bool if_unclear) {
+  constexpr std::array unwritten{".arff",    ".cxt", ".feather", ".json", ".libsvm",
+                                 ".parquet", ".svm", ".xls",     ".xlsx"};
   const std::string ending = table_ending(name);
+  if (std::find(unwritten.begin(), unwritten.end(), ending) != unwritten.end()) {
+    throw Error(ExitCode::usage, "{}: a table is not written as {}; {}", name, ending,
+                ending == ".cxt"
+                    ? "'select --method mear' writes contexts with --write-context and --write-reduced"
+                    : "end its name in .csv");
+  }
   const bool is_hdf5 = ending == ".h5" || ending == ".hdf5" || ending == ".hdf" ||
                        (if_unclear && ending != ".csv" && ending != ".tsv");
   if (is_hdf5 && !compression_ending(name).empty()) {

@@ -9,6 +9,7 @@
 #include "load/save.hpp"
 #include "options/column_names.hpp"
 #include "options/common.hpp"
+#include "result/selected_columns.hpp"
 #include "text/words.hpp"
 #include "write/file_names.hpp"
 
@@ -44,8 +45,7 @@ Reduction read_reduction(const std::string& path, const std::vector<std::string>
   const Json result = read_result(path);
   if (!result.contains("selected")) throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
   try {
-    Reduction reduction{result.at(result.contains("selected_columns") ? "selected_columns" : "selected"),
-                        result.value("target", ""), stored_options(result, path)};
+    Reduction reduction{selected_columns(result), result.value("target", ""), stored_options(result, path)};
     reduction.same_files = result.contains("input") &&
                            are_same_files(result["input"].value("files", std::vector<std::string>()), data);
     return reduction;

@@ -5,12 +5,11 @@
 
 #include "command.hpp"
 #include "options/common.hpp"
-#include "problem.hpp"
 #include "read/fault.hpp"
 #include "read/in_parallel.hpp"
-
+#include "sparse_problem.hpp"
+#include "table/cell_text.hpp"
 #include "text/words.hpp"
-#include "write/cell_text.hpp"
 
 namespace roughcut {
 namespace {
@@ -34,10 +33,10 @@ std::vector<double> distinct_values(const Column& column) {
   return values;
 }
 
-Json describe_column(const Column& column) {
+Json describe_column(const Column& column, const SparseRows& sparse) {
   Json facts{{"name", column.name},
              {"type", column.type == ColumnType::numeric ? "numeric" : "categorical"},
-             {"missing", count_missing(column.values)}};
+             {"missing", count_missing(column, sparse)}};
   if (column.type == ColumnType::categorical) {
     facts["distinct"] = column.levels.size();
     facts["first_levels"] = std::vector(column.levels.begin(),
@@ -55,11 +54,12 @@ Json describe_column(const Column& column) {
 }
 
 /// Collective. The coordinator gets each column's facts from its owner.
-Json describe_columns(const World& world, const DealtTable& table) {
+Json describe_columns(const World& world, const DealtTable& table, const SparseColumns& sparse) {
   std::vector<std::string> facts(table.columns.size());
   in_parallel(facts.size(), table.rows * facts.size() > cells_worth_threads, [&](std::size_t place) {
     if (table.owners[place] != world.rank()) return;
-    facts[place] = describe_column(table.columns[place]).dump(-1, ' ', false, Json::error_handler_t::replace);
+    facts[place] = describe_column(table.columns[place], sparse[place])
+                       .dump(-1, ' ', false, Json::error_handler_t::replace);
   });
   const auto by_rank = world.all_gather(facts);
   Json columns = Json::array();
@@ -69,11 +69,11 @@ Json describe_columns(const World& world, const DealtTable& table) {
   return columns;
 }
 
-/// Collective. The bytes of cells and levels on the rank that has most.
+/// Collective. The bytes of levels and of cells, held densely, on the rank that has most.
 std::int64_t largest_share(const World& world, const DealtTable& table) {
   std::int64_t bytes = 0;
   for (const Column& column : table.columns) {
-    bytes += static_cast<std::int64_t>(column.values.size() * sizeof(double));
+    bytes += static_cast<std::int64_t>(column.values.empty() ? 0 : table.rows * sizeof(double));
     for (const std::string& level : column.levels)
       bytes += static_cast<std::int64_t>(sizeof(std::string) + level.size());
   }
@@ -119,15 +119,16 @@ std::string as_text(const Json& document) {
 }
 
 void run(Job& job) {
-  LoadedTable loaded = load_table(job, job.options.arguments());
+  SparseColumns sparse;
+  LoadedTable loaded = load_table(job, job.options.arguments(), &sparse);
   job.end_phase("read");
   Json document{{"rows", loaded.table.rows},
-                {"columns", describe_columns(job.world, loaded.table)},
+                {"columns", describe_columns(job.world, loaded.table, sparse)},
                 {"bytes_per_rank", largest_share(job.world, loaded.table)},
                 {"read_as", loaded.forms},
                 {"fingerprint", loaded.fingerprint},
                 {"notes", loaded.notes}};
-  const Problem problem = prepare(job, std::move(loaded));
+  const Problem problem = prepare(job, std::move(loaded), {}, sparse);
   job.end_phase("describe");
   job.world.on_coordinator([&] {
     auto dropped = problem.dropped.begin();

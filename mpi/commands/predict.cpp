@@ -11,8 +11,11 @@
 #include "rules/matching.hpp"
 #include "rules/rule_document.hpp"
 #include "rules/rule_text.hpp"
+#include "table/cell_text.hpp"
 #include "table/cleaning.hpp"
 #include "text/words.hpp"
+#include "write/csv.hpp"
+#include "write/file_names.hpp"
 #include "write/text_writer.hpp"
 
 namespace roughcut {
@@ -116,9 +119,8 @@ void describe_accuracy(const Column& truth, const RuleSet& set, const std::vecto
     const double cell = truth.values[row];
     const std::int32_t decision = predictions[row].decision;
     if (is_missing(cell) || decision < 0) continue;
-    right += truth.type == ColumnType::numeric
-                 ? cell == numbers[decision]
-                 : truth.levels[static_cast<std::size_t>(cell)] == set.class_names[decision];
+    const bool is_plain = truth.type == ColumnType::numeric && !is_missing(numbers[decision]);
+    right += is_plain ? cell == numbers[decision] : cell_text(truth, cell) == set.class_names[decision];
   }
   const std::size_t labelled = predictions.size() - count_missing(truth.values);
   if (labelled == 0) return;
@@ -130,26 +132,46 @@ void describe_predictions(const RuleSet& set, const std::vector<Prediction>& pre
   Json labels = Json::array();
   Json rules = Json::array();
   Json bases = Json::array();
-  std::array<std::size_t, basis_names.size()> counts{};
   for (const Prediction& prediction : predictions) {
-    const auto basis = static_cast<std::size_t>(prediction.basis);
     labels.push_back(prediction.decision < 0 ? Json() : Json(set.class_names[prediction.decision]));
     rules.push_back(prediction.rule < 0 ? Json() : Json(prediction.rule + 1));
-    bases.push_back(basis_names.at(basis));
-    ++counts.at(basis);
+    bases.push_back(basis_names.at(static_cast<std::size_t>(prediction.basis)));
   }
   document["predictions"] = std::move(labels);
   document["rule"] = std::move(rules);
   document["basis"] = std::move(bases);
+}
+
+void describe_counts(const std::vector<Prediction>& predictions, Json& document) {
+  std::array<std::size_t, basis_names.size()> counts{};
+  for (const Prediction& prediction : predictions) ++counts.at(static_cast<std::size_t>(prediction.basis));
   document["rows"] = predictions.size();
   for (std::size_t basis = 0; basis < counts.size(); ++basis)
     document["counts"][basis_names.at(basis)] = counts.at(basis);
+}
+
+std::string predictions_text(const RuleSet& set, const std::vector<Prediction>& predictions, char separator) {
+  std::string text = csv_row({"row", "prediction", "rule", "basis"}, separator);
+  std::vector<std::string> cells;
+  for (const std::string& name : set.class_names) cells.push_back(csv_cell(name, separator));
+  std::size_t row = 0;
+  for (const Prediction& prediction : predictions) {
+    text.append(std::to_string(++row)) += separator;
+    text.append(prediction.decision < 0 ? "" : cells[prediction.decision]) += separator;
+    text.append(prediction.rule < 0 ? "" : std::to_string(prediction.rule + 1)) += separator;
+    text.append(basis_names.at(static_cast<std::size_t>(prediction.basis))) += '\n';
+  }
+  return text;
 }
 
 void run(Job& job) {
   const World& world = job.world;
   if (job.options.arguments().size() < 2)
     throw Error(ExitCode::usage, "predict takes a file of rules and a table");
+  if (job.options.has("output") && names_hdf5(job.options.text("output"), /*if_unclear=*/false)) {
+    throw Error(ExitCode::usage,
+                "predict writes text: end the name in .csv or .tsv; 'roughcut convert' turns that into HDF5");
+  }
   const auto output = job.claim_output();
   StoredRules set;
   world.together([&] {
@@ -172,18 +194,19 @@ void run(Job& job) {
 
   world.on_coordinator([&] {
     Json document{{"kind", "predictions"}, {"target", set.target}};
-    describe_predictions(set, predictions, document);
+    if (job.options.flag("json")) describe_predictions(set, predictions, document);
+    describe_counts(predictions, document);
     if (has_truth) describe_accuracy(table.columns.back(), set, predictions, document);
     document["notes"] = loaded.notes;
     job.describe_run(document);
     for (const std::string& note : loaded.notes) job.console.note(note);
     if (output) {
       TextWriter writer(*output);
-      writer.write(predictions_csv(document));
+      writer.write(predictions_text(set, predictions, separator_for(output->name())));
       writer.commit();
       job.deliver(document, [](const Json& all) { return predictions_summary(all) + '\n'; });
     } else {
-      job.deliver(document, predictions_csv);
+      job.deliver(document, [&](const Json&) { return predictions_text(set, predictions, ','); });
       job.console.note(predictions_summary(document));
     }
   });

@@ -48,7 +48,6 @@ class Addition {
       }
       load(job, misread);
     }
-    object_names_ = cxt_object_names(job, loaded, {path});
     job.end_phase("read");
   }
 
@@ -65,7 +64,7 @@ class Addition {
 
   /// The names that the file gives its rows in the way that the table's were given, if any.
   Texts row_names(const ScaledTable& table) const {
-    if (table.names_column.empty()) return object_names_;
+    if (table.names_column.empty()) return loaded.row_names;
     return has(table.names_column) ? cell_texts(world_, loaded.table, place_of(table.names_column)) : Texts();
   }
 
@@ -98,7 +97,6 @@ class Addition {
   const Options& options_;
   Texts gap_marks_;
   Texts held_numbers_;
-  Texts object_names_;
   std::unordered_map<std::string, std::size_t> places_;
 };
 

@@ -1,10 +1,8 @@
 #include "context/columns.hpp"
 
-#include <filesystem>
 #include <unordered_map>
 
 #include "error.hpp"
-#include "load/part.hpp"
 #include "options/column_names.hpp"
 #include "table/cleaning.hpp"
 #include "text/words.hpp"
@@ -42,29 +40,6 @@ std::vector<std::string> cell_texts(const World& world, const DealtTable& table,
                                                          : column.levels[static_cast<std::size_t>(cell)]);
   }
   return texts;
-}
-
-std::vector<std::string> cxt_object_names(const Job& job, const LoadedTable& loaded,
-                                          const std::vector<std::string>& paths) {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (!loaded.forms[i].ends_with("Burmeister context") ||
-        !job.world.broadcast_value(std::filesystem::is_regular_file(paths[i])))
-      return {};
-    const Part part = open_part(job.world, paths[i], read_settings(job.options), UINT64_MAX);
-    job.world.on_coordinator([&] {
-      std::string head;
-      part.input->open()(head, part.layout.data_offset);
-      // The head ends with a line for each object, and then one for each attribute.
-      std::vector<std::string_view> lines;
-      for (LineCursor cursor{head}; !cursor.rest.empty();) lines.push_back(cursor.take());
-      lines.resize(lines.size() - part.layout.columns.size());
-      names.insert(names.end(), lines.end() - static_cast<std::ptrdiff_t>(*part.layout.declared_rows),
-                   lines.end());
-    });
-  }
-  job.world.broadcast(names);
-  return names;
 }
 
 std::vector<int> find_attributes(const ScaledTable& table, const std::vector<std::string>& lists,

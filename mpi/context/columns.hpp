@@ -16,10 +16,6 @@ bool is_identifier(const Column& column);
 /// Collective. A column's cells as text, with gaps empty.
 std::vector<std::string> cell_texts(const World& world, const DealtTable& table, std::size_t place);
 
-/// Collective. The objects' names if the table came from .cxt files that can be read again, and else none.
-std::vector<std::string> cxt_object_names(const Job& job, const LoadedTable& loaded,
-                                          const std::vector<std::string>& paths);
-
 /// The attributes that comma-separated lists name, once each. A column's name stands for all of its
 /// attributes, and so does its position among `file_columns`.
 std::vector<int> find_attributes(const ScaledTable& table, const std::vector<std::string>& lists,

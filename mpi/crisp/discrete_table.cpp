@@ -10,10 +10,14 @@
 #include "options/common.hpp"
 #include "options/discrete.hpp"
 #include "rules/rule_document.hpp"
+#include "sparse_problem.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
 namespace {
+
+/// The coordinator's codes, and their merged copy.
+constexpr std::size_t granule_cell_bytes = 2;
 
 void send_coding(const World& world, const Coding& coding) {
   std::vector<double> numbers = coding.points;
@@ -73,16 +77,23 @@ Subset columns_named(const DealtTable& table, const std::vector<std::string>& na
 }  // namespace
 
 DiscreteColumns discretize(const World& world, const Problem& problem, const DiscretizeSettings& settings,
-                           const std::vector<Coding>& given) {
+                           const std::vector<Coding>& given, const SparseColumns& sparse) {
   const DealtTable& table = problem.attributes;
   std::unordered_map<std::string_view, const Coding*> known;
   for (const Coding& coding : given) known.emplace(coding.name, &coding);
+  std::vector<const SparseRows*> listings(table.columns.size());
+  for (std::size_t source = 0; source < sparse.size(); ++source) {
+    if (const int attribute = problem.attribute_of[source]; attribute >= 0 && sparse[source].is_sparse())
+      listings[attribute] = &sparse[source];
+  }
   DiscreteColumns discrete{std::vector<Coding>(table.columns.size()),
                            std::vector<Codes>(table.columns.size())};
 #pragma omp parallel for schedule(dynamic) if (table.rows * table.columns.size() > codes_worth_threads)
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
     if (table.owners[place] != world.rank()) continue;
-    const Column& column = table.columns[place];
+    const Column spread =
+        listings[place] != nullptr ? dense_copy(table.columns[place], *listings[place]) : Column();
+    const Column& column = listings[place] != nullptr ? spread : table.columns[place];
     const auto found = column.type == ColumnType::numeric ? known.find(column.name) : known.end();
     discrete.codings[place] =
         found != known.end() ? *found->second : learn_coding(column, problem.target.classes, settings);
@@ -125,20 +136,22 @@ GranularProblem load_granules(Job& job) {
   EarlierChoice earlier;
   if (options.has("from")) job.world.together([&] { earlier = read_earlier_choice(options.text("from")); });
   if (options.given("discretize") || options.given("bins")) earlier.cuts.clear();
-  LoadedTable loaded = load_table(job, options.arguments());
+  SparseColumns sparse;
+  LoadedTable loaded = load_table(job, options.arguments(), &sparse);
   job.end_phase("read");
 
   const Subset named = options.has("from") ? columns_named(loaded.table, earlier.names, options.text("from"))
                                            : parse_members(ColumnNames(loaded.table.names()),
                                                            options.all("attributes"), "--attributes");
   const std::vector<int> wanted = attributes_of(named);
-  GranularProblem table{prepare(job, std::move(loaded), {wanted.begin(), wanted.end()}), {}, {}};
+  GranularProblem table{prepare(job, std::move(loaded), {wanted.begin(), wanted.end()}, sparse), {}, {}};
   Problem& problem = table.problem;
   if (options.has("from") || options.has("attributes")) {
     restrict_to(problem, attributes_of(
                              as_attributes(problem, named, options.has("from") ? "--from" : "--attributes")));
   }
-  DiscreteColumns discrete = discretize(job.world, problem, settings, earlier.cuts);
+  require_room_on_one_rank(job, problem, granule_cell_bytes);
+  DiscreteColumns discrete = discretize(job.world, problem, settings, earlier.cuts, sparse);
   table.codings = std::move(discrete.codings);
   gather_codings(job.world, problem, table.codings, false);
   table.granules = gather_granules(job.world, deal_rows(job.world, problem, std::move(discrete.codes)).table);

@@ -2,6 +2,7 @@
 
 #include "crisp/shard.hpp"
 #include "problem.hpp"
+#include "table/sparse.hpp"
 
 namespace roughcut {
 
@@ -11,9 +12,10 @@ struct DiscreteColumns {
   std::vector<Codes> codes;
 };
 
-/// Each owner discretises its columns. A numeric one that `given` names takes those cuts.
+/// Each owner discretises its columns. A numeric one that `given` names takes those cuts. `sparse` is that of
+/// `prepare`, if any.
 DiscreteColumns discretize(const World& world, const Problem& problem, const DiscretizeSettings& settings,
-                           const std::vector<Coding>& given = {});
+                           const std::vector<Coding>& given = {}, const SparseColumns& sparse = {});
 
 /// Collective. Frees the problem's cells, and partitions the coded rows across the ranks.
 Shard deal_rows(const World& world, Problem& problem, std::vector<Codes> codes);

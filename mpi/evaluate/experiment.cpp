@@ -12,9 +12,9 @@
 #include "options/common.hpp"
 #include "outlines.hpp"
 #include "read/dates.hpp"
+#include "table/cell_text.hpp"
 #include "table/ranking.hpp"
 #include "text/words.hpp"
-#include "write/cell_text.hpp"
 
 namespace roughcut {
 namespace {

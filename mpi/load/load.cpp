@@ -189,6 +189,7 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   loaded.table = read_typed_columns(world, files, std::span(requests).first(files.layout().columns.size()),
                                     loaded.notes, job.units);
   loaded.forms = files.forms();
+  loaded.row_names = files.row_names();
   if (files.layout().last_is_optional && !choice.places) drop_last_column_if_empty(world, loaded.table);
   if (labels) add_labels(world, *labels, requests.back(), loaded, job.units);
   if (choice.places) loaded.table = chosen_columns(std::move(loaded.table), chosen);
@@ -198,6 +199,12 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
 }
 
 }  // namespace
+
+void require_room_on_one_rank(const Job& job, const Problem& problem, std::size_t cell_bytes) {
+  const MemoryBudget whole{budget_for(job).bytes, 1, cell_bytes};
+  whole.require(input_name(job.options.arguments().front()), problem.rows(),
+                problem.attributes.columns.size(), 0);
+}
 
 LoadedTable load_later_table(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice,
                              const std::vector<std::string>& held_numbers) {

@@ -20,6 +20,8 @@ struct LoadedTable {
   std::string labels_column;
   /// For each file, a line on its format.
   std::vector<std::string> forms = {};
+  /// The objects' names if all files are .cxt, and else none.
+  std::vector<std::string> row_names = {};
 };
 
 /// Collective. Reads these files as parts of one table: each rank parses its share of the rows, and then

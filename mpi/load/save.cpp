@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "table/cell_text.hpp"
 #include "text/words.hpp"
-#include "write/cell_text.hpp"
 #include "write/csv.hpp"
 #include "write/file_names.hpp"
 #include "write/table_writer.hpp"
@@ -48,7 +48,7 @@ void save_text(const World& world, DealtTable& table, OutputFile* file) {
   std::optional<TextWriter> writer;
   char separator = ',';
   world.on_coordinator([&] {
-    if (table_ending(file->name()) == ".tsv") separator = '\t';
+    separator = separator_for(file->name());
     writer.emplace(*file).write(csv_row(table.names(), separator));
   });
   const std::size_t width = table.columns.size();

@@ -195,6 +195,14 @@ std::vector<std::string> TableFiles::forms() const {
   return lines;
 }
 
+std::vector<std::string> TableFiles::row_names() const {
+  std::vector<std::string> names;
+  for (const Part& part : parts_)
+    names.insert(names.end(), part.layout.row_names.begin(), part.layout.row_names.end());
+  if (names.size() != rows_) return {};
+  return names;
+}
+
 std::vector<std::string> TableFiles::notes() const {
   std::vector<std::string> lines;
   for (const Part& part : parts_) {

@@ -37,6 +37,8 @@ class TableFiles {
   /// For each file, a line on its format.
   std::vector<std::string> forms() const;
   std::vector<std::string> notes() const;
+  /// None unless every file names its rows.
+  std::vector<std::string> row_names() const;
 
  private:
   bool can_stay_sparse() const;

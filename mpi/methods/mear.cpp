@@ -9,6 +9,7 @@
 #include "context/reduction.hpp"
 #include "error.hpp"
 #include "method.hpp"
+#include "read/dates.hpp"
 #include "text/words.hpp"
 
 namespace roughcut::formal {
@@ -35,9 +36,13 @@ Scale scale_of_target(const Target& target, bool is_text) {
   Scale scale{.column = target.name, .is_text = is_text, .labels = target.class_names};
   if (target.type == TargetType::continuous) {
     scale.kind = Scale::Kind::intervals;
-    // A class is named "[least, most]", in digits that give the very numbers back.
-    for (const std::string& name : target.class_names)
-      scale.cuts.push_back(std::strtod(&name[name.find(',') + 1], nullptr));
+    // A class is named "[least, most]", in texts that give the very values back.
+    for (const std::string& name : target.class_names) {
+      const std::size_t start = name.find(',') + 2;
+      const std::string most = name.substr(start, name.size() - start - 1);
+      const std::optional<Moment> moment = parse_moment(most, DateOrder::ymd);
+      scale.cuts.push_back(moment ? moment->seconds : std::strtod(most.c_str(), nullptr));
+    }
     scale.cuts.pop_back();
   }
   return scale;
@@ -46,7 +51,7 @@ Scale scale_of_target(const Target& target, bool is_text) {
 /// Collective. Reads, cleans and scales the table, which leaves the problem without cells.
 Problem load_context(Job& job, ScaledTable& table) {
   LoadedTable loaded = load_table(job, job.options.arguments());
-  table.row_names = cxt_object_names(job, loaded, job.options.arguments());
+  table.row_names = std::move(loaded.row_names);
   job.end_phase("read");
   job.checkpoint->tie_to_data(loaded.fingerprint);
   table.rows = loaded.table.rows;

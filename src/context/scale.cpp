@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
 #include <optional>
 #include <unordered_map>
 
 #include "error.hpp"
+#include "table/cell_text.hpp"
 #include "table/cleaning.hpp"
+#include "table/equal_width.hpp"
 
 namespace roughcut::formal {
 namespace {
@@ -48,30 +49,36 @@ bool is_ticked(const Column& column) {
           std::none_of(column.levels.begin(), column.levels.end(), is_no));
 }
 
-std::vector<double> cuts_between(double least, double most, int bins) {
-  // A constant has no width to divide, but later rows may fall on either side of it.
-  if (least == most) return {std::nextafter(least, -HUGE_VAL), least};
-  const double width = most / bins - least / bins;
-  const int decimals =
-      std::clamp(9 - static_cast<int>(std::floor(std::log10(std::max(width, 1e-300)))), 0, 320);
-  std::vector<double> cuts;
-  for (int i = 1; i < bins; ++i) {
-    // Rounded, so that 0.3 is not put above a cut of 0.29999999999999993.
-    const double exact = std::lerp(least, most, static_cast<double>(i) / bins);
-    const double cut = std::strtod(fmt::format("{:.{}f}", exact, decimals).c_str(), nullptr) + 0.0;
-    if (cut >= least && cut < most && (cuts.empty() || cut > cuts.back())) cuts.push_back(cut);
+bool has_repeats(const std::vector<std::string>& texts) {
+  return std::adjacent_find(texts.begin(), texts.end()) != texts.end();
+}
+
+/// ISO 8601's T keeps a space out of the attribute's name.
+std::string bound_text(const Column& column, double bound) {
+  std::string text = cell_text(column, bound);
+  std::replace(text.begin(), text.end(), ' ', 'T');
+  return text;
+}
+
+/// The cuts, rounded as far as they stay apart: to the day, to the second, or to six digits or more.
+std::vector<std::string> bound_texts(const Column& column, const std::vector<double>& cuts) {
+  std::vector<std::string> bounds(cuts.size());
+  for (const double step : {day_seconds, 1.0}) {
+    if (column.quantity == Quantity::number) break;
+    const auto lies_between_steps = [&](double cell) { return std::abs(std::fmod(cell, step)) > 0; };
+    if (step > 1 && std::any_of(column.values.begin(), column.values.end(), lies_between_steps)) continue;
+    for (std::size_t i = 0; i < cuts.size(); ++i)
+      bounds[i] = bound_text(column, std::floor(cuts[i] / step) * step);
+    if (!has_repeats(bounds)) return bounds;
   }
-  return cuts.empty() ? std::vector{least} : cuts;
+  for (int digits = 6;; ++digits) {
+    for (std::size_t i = 0; i < cuts.size(); ++i) bounds[i] = fmt::format("{:.{}g}", cuts[i], digits);
+    if (!has_repeats(bounds)) return bounds;
+  }
 }
 
 /// "..1.5", "1.5..3" and "3..", with no commas or brackets to upset a list or a shell.
-std::vector<std::string> interval_labels(const std::vector<double>& cuts) {
-  std::vector<std::string> bounds;
-  for (int digits = 6; bounds.empty() || std::adjacent_find(bounds.begin(), bounds.end()) != bounds.end();
-       ++digits) {
-    bounds.clear();
-    for (const double cut : cuts) bounds.push_back(fmt::format("{:.{}g}", cut, digits));
-  }
+std::vector<std::string> interval_labels(const std::vector<std::string>& bounds) {
   std::vector<std::string> labels{".." + bounds.front()};
   for (std::size_t i = 0; i < bounds.size(); ++i)
     labels.push_back(bounds[i] + ".." + (i + 1 < bounds.size() ? bounds[i + 1] : ""));
@@ -98,6 +105,12 @@ class Categories {
     const auto [place, is_new] = codes_.emplace(text, scale_.labels.size());
     if (is_new) scale_.labels.push_back(text);
     return place->second;
+  }
+
+  /// A stored context may know a date by its seconds.
+  std::int32_t code_of(const Column& column, double number) {
+    const std::string plain = fmt::format("{}", number);
+    return code_of(codes_.contains(plain) ? plain : cell_text(column, number));
   }
 
   std::int32_t gap_code(const Column& column) {
@@ -150,10 +163,15 @@ Scale learn_scale(const Column& column, int bins, bool fill_gaps) {
       most = std::max(most, cell);
     }
     scale.kind = Scale::Kind::intervals;
-    scale.cuts = cuts_between(least, most, bins);
-    scale.labels = least < most ? interval_labels(scale.cuts)
-                                : std::vector{fmt::format("..{}", least), fmt::format("{}", least),
-                                              fmt::format("{}..", least)};
+    if (least < most) {
+      scale.cuts = equal_width_cuts(least, most, bins);
+      scale.labels = interval_labels(bound_texts(column, scale.cuts));
+    } else {
+      // A constant has no width to divide, but later rows may fall on either side of it.
+      scale.cuts = {std::nextafter(least, -HUGE_VAL), least};
+      const std::string only = bound_text(column, least);
+      scale.labels = {".." + only, only, only + ".."};
+    }
     if (fill_gaps) scale.gap_code = interval_of(scale, known_mean(column.values));
   }
   return scale;
@@ -182,7 +200,7 @@ std::vector<std::int32_t> code_cells(Scale& scale, const Column& column) {
     } else if (scale.kind == Scale::Kind::yes_no && cell * (cell - 1) == 0) {
       codes[row] = static_cast<std::int32_t>(cell) - 1;
     } else {
-      codes[row] = categories.code_of(fmt::format("{}", cell + 0.0));
+      codes[row] = categories.code_of(column, cell + 0.0);
     }
   }
   return codes;

@@ -11,6 +11,7 @@
 
 #include "table/cleaning.hpp"
 #include "table/discretize_mdl.hpp"
+#include "table/equal_width.hpp"
 #include "table/ranking.hpp"
 
 namespace roughcut {
@@ -54,17 +55,6 @@ double cut_between(double low, double high) {
   return low;
 }
 
-std::vector<double> equal_width_cuts(double least, double most, int bins) {
-  std::vector<double> cuts;
-  for (int i = 1; i < bins; ++i) {
-    double cut = std::lerp(least, most, static_cast<double>(i) / bins);
-    const double tidy = without_rounding_noise(cut);
-    if (std::abs(tidy - cut) < 1e-6 * (most / bins - least / bins)) cut = tidy;
-    if (cut < most && (cuts.empty() || cut > cuts.back())) cuts.push_back(cut);
-  }
-  return cuts;
-}
-
 std::vector<double> find_cuts(const Ranking& ranking, std::span<const std::int32_t> classes,
                               const DiscretizeSettings& settings) {
   const std::vector<double>& distinct = ranking.distinct;
@@ -100,6 +90,20 @@ std::vector<Code> level_codes(const Coding& coding, const std::vector<std::strin
 }
 
 }  // namespace
+
+std::vector<double> equal_width_cuts(double least, double most, int bins) {
+  const double width = most / bins - least / bins;
+  const int decimals =
+      std::clamp(9 - static_cast<int>(std::floor(std::log10(std::max(width, 1e-300)))), 0, 320);
+  std::vector<double> cuts;
+  for (int i = 1; i < bins; ++i) {
+    // Rounded, so that 0.3 is not put above a cut of 0.29999999999999993.
+    const double exact = std::lerp(least, most, static_cast<double>(i) / bins);
+    const double cut = std::strtod(fmt::format("{:.{}f}", exact, decimals).c_str(), nullptr) + 0.0;
+    if (cut >= least && cut < most && (cuts.empty() || cut > cuts.back())) cuts.push_back(cut);
+  }
+  return cuts.empty() && least < most ? std::vector{least} : cuts;
+}
 
 Coding learn_coding(const Column& column, std::span<const std::int32_t> classes,
                     const DiscretizeSettings& settings) {

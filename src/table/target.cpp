@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "error.hpp"
+#include "table/cell_text.hpp"
 #include "table/ranking.hpp"
 
 namespace roughcut {
@@ -14,14 +15,11 @@ void set_classes(Target& target, const Column& column) {
   target.classes = code_values(column.values);
   for (std::size_t row = 0; row < column.values.size(); ++row) {
     if (static_cast<std::size_t>(target.classes[row]) < target.class_names.size()) continue;
-    const double cell = column.values[row];
-    target.class_names.push_back(column.type == ColumnType::categorical
-                                     ? column.levels[static_cast<std::size_t>(cell)]
-                                     : fmt::format("{}", cell));
+    target.class_names.push_back(cell_text(column, column.values[row]));
   }
 }
 
-void set_ranks(Target& target, const Ranking& ranking, int bins) {
+void set_ranks(Target& target, const Column& column, const Ranking& ranking, int bins) {
   const std::size_t rows = ranking.order.size();
   target.ranks = ranking.spread(
       rows, 0.0, [&](std::size_t place) { return ranking.mid_rank(place) / static_cast<double>(rows); });
@@ -29,8 +27,9 @@ void set_ranks(Target& target, const Ranking& ranking, int bins) {
   target.classes = ranking.spread(rows, 0, [&](std::size_t place) { return intervals[place]; });
   for (auto first = intervals.begin(); first != intervals.end();) {
     const auto end = std::upper_bound(first, intervals.end(), *first);
-    target.class_names.push_back(fmt::format("[{}, {}]", ranking.distinct[first - intervals.begin()],
-                                             ranking.distinct[end - intervals.begin() - 1]));
+    target.class_names.push_back(
+        fmt::format("[{}, {}]", cell_text(column, ranking.distinct[first - intervals.begin()]),
+                    cell_text(column, ranking.distinct[end - intervals.begin() - 1])));
     first = end;
   }
 }
@@ -54,7 +53,7 @@ Target make_target(const Column& column, std::optional<TargetType> type, int bin
   if (target.type == TargetType::classes || ranking.distinct.size() == 1) {
     set_classes(target, column);
   } else {
-    set_ranks(target, ranking, bins);
+    set_ranks(target, column, ranking, bins);
   }
   if (ranking.distinct.size() == 1) {
     throw Error(ExitCode::bad_data,

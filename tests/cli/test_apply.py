@@ -68,3 +68,10 @@ def test_cells_that_need_their_files_layout_are_written_plainly(roughcut):
     assert reduced(roughcut, "t.csv") == reduced(roughcut, "t.csv", ranks=2) == plain
     (roughcut.folder / "again.csv").write_text(plain)
     assert reduced(roughcut, "again.csv") == plain
+
+
+@pytest.mark.parametrize("name", ["out.cxt", "out.ARFF.gz", "out.xlsx"])
+def test_a_name_that_promises_another_format_is_refused(selected, name):
+    for words in ("apply", "r.h5", "t.csv"), ("convert", "t.csv"), ("generate", "--rows", 5):
+        assert "is not written as" in selected.error(64, *words, "-o", name)
+    assert sorted(path.name for path in selected.folder.iterdir()) == ["r.h5", "t.csv"]

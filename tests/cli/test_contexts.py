@@ -337,3 +337,34 @@ def test_chained_updates_read_cells_as_the_first_run_did(roughcut):
             assert (file["state"][name][-3:] == file["state"][name][1]).all()
     later = roughcut.table({"v": [1], "city": ["Rome"], "w": ["14 lb"], "y": ["q"]}, "later.csv")
     assert "is in lb" in roughcut.error(65, "update", "3.h5", "--add-rows", later, "--header", "yes")
+
+
+def test_a_piped_context_keeps_its_object_names(roughcut):
+    context = "B\n\n2\n2\n\nant\nbat\nsmall\nflies\nX.\n.X\n"
+    roughcut.run("select", "-", *MEAR, "--write-context", "c.cxt", "-o", "r.h5", input=context, ranks=2)
+    assert (roughcut.folder / "c.cxt").read_text() == context
+    words = "update", "r.h5", "--add-attributes", "-", "-o", "new.h5"
+    assert "'cat', and not 'bat'" in roughcut.error(65, *words, input="B\n\n2\n1\n\nant\ncat\npet\n.\nX\n")
+
+
+def test_intervals_of_dates_and_times_are_named_so(roughcut):
+    columns = {
+        "day": ["2024-01-01", "2024-01-02", "2024-01-04"],
+        "seen": ["2024-01-01 08:00", "2024-01-01 09:00", "2024-01-01 11:00"],
+        "at": ["08:00", "09:00", "11:00"],
+    }
+    roughcut.run("select", roughcut.table(columns), *MEAR, "--bins", 2, "-o", "r.h5")
+    cuts = {"day": "2024-01-02", "seen": "2024-01-01T09:30:00", "at": "09:30:00"}
+    stored = Stored(roughcut.folder / "r.h5")
+    assert stored.names == [name for c, cut in cuts.items() for name in (f"{c}=..{cut}", f"{c}={cut}..")]
+    assert stored.holders("day=..2024-01-02") == [0, 1]
+
+
+@pytest.mark.parametrize("kind", ["class", "number"])
+@pytest.mark.parametrize("first", [["1970-01-02", "1970-01-03"], [86400, 172800]])
+def test_later_rows_find_their_class_among_dates(roughcut, first, kind):
+    words = "--target", "due", "--target-type", kind, "--bins", 2, "-o", "r.h5"
+    roughcut.run("select", roughcut.table({"x": [0, 1], "due": first}), *MEAR, *words)
+    later = roughcut.table({"x": [1, 0], "due": ["1970-01-03", "1970-01-02"]}, "later.csv")
+    roughcut.run("update", "r.h5", "--add-rows", later, "-o", "new.h5")
+    assert list(Stored(roughcut.folder / "new.h5").classes) == [0, 1, 1, 0]

@@ -211,8 +211,7 @@ def write_sparse(folder, cells, labels):
         (folder / name).write_text("\n".join(lines) + "\n")
 
 
-@pytest.mark.parametrize("method", ["jmi", "mfsc --missing mean", "term-strength --max-row-missing 0"])
-def test_sparse_files_give_the_answer_of_a_dense_one(roughcut, method):
+def write_odd_documents(roughcut):
     counts, topics = documents(rows=600)
     cells = counts * np.where(
         np.arange(40) % 3 == 2, np.random.default_rng(1).random(counts.shape).round(2), 1
@@ -224,6 +223,28 @@ def test_sparse_files_give_the_answer_of_a_dense_one(roughcut, method):
     write_sparse(
         roughcut.folder, cells, ["?" if row % 50 == 0 else str(topic) for row, topic in enumerate(topics)]
     )
+
+
+@pytest.mark.parametrize(
+    "command, keys",
+    [
+        ("inspect", "columns"),
+        ("rules --discretize width", "rules cuts"),
+        ("rules --learner id3 --attributes V1,V3,V7,V8,V9 --missing mean", "tree cuts"),
+        ("reducts --max-reducts 5", "reducts core"),
+    ],
+)
+def test_other_commands_read_sparse_files_as_dense_ones(roughcut, command, keys):
+    write_odd_documents(roughcut)
+    words = [*command.split(), "--target", "label", "--categorical", "V1"]
+    dense = roughcut.json(*words, "t.csv")
+    sparse = roughcut.json(*words, "t.svm", "--format", "libsvm", ranks=2)
+    assert all(sparse[key] == dense[key] for key in keys.split()) and dense[keys.split()[0]]
+
+
+@pytest.mark.parametrize("method", ["jmi", "mfsc --missing mean", "term-strength --max-row-missing 0"])
+def test_sparse_files_give_the_answer_of_a_dense_one(roughcut, method):
+    write_odd_documents(roughcut)
     words = ["--target", "label", "--categorical", "V1", "--method", *method.split()]
     dense = roughcut.json("select", "t.csv", *words)
     assert dense["selected"] and dense["dropped"] == {"V5": "one value"}
@@ -243,6 +264,9 @@ def test_a_wide_sparse_table_never_needs_the_room_of_a_dense_one(roughcut):
     assert "does not fit in memory" in roughcut.error(65, *words)
     result = roughcut.json(*words, "--method", "fcbf")
     assert result["selected"] == ["V1"] and result["candidates"] == 20_002
+    assert len(roughcut.json("inspect", *words[1:])["columns"]) == 20_003
+    assert "at least 801 MB" in roughcut.error(65, "rules", *words[1:])
+    assert len(roughcut.json("rules", *words[1:], "--attributes", "V1,V2")["rules"]) == 2
 
 
 def test_text_is_split_into_words_of_any_script(roughcut):

@@ -183,7 +183,8 @@ def test_limits(roughcut):
     assert "line 3: a cell is longer than the limit of 1 MiB" in refusal("a,b\n1,x\n2," + "y" * 1_100_000)
     assert "limit of 64 MiB" in refusal(gzip.compress(b"x" * 70_000_000, 1))
     assert "limit of 2000000 columns" in refusal(("a," * 2_000_001 + "\n") * 2, "--separator", ",")
-    assert "does not fit in memory" in refusal("1 1999999:1\n" * 200_000)
+    sparse = save(roughcut, "t", "1 1999999:1\n" * 200_000)
+    assert "does not fit in memory" in roughcut.error(65, "convert", sparse, "-o", "t.h5")
     assert "does not fit in memory" in refusal("a,b\n" + "1,2\n" * 100_000, "--memory", 1)
     assert "does not fit in memory" in refusal(gzip.compress(b"0,0,0,0\n" * 8_000_000), "--memory", 200)
     with h5py.File(roughcut.folder / "t.h5", "w") as file:

@@ -222,3 +222,24 @@ def test_predict_reads_a_few_numbers_with_a_unit(roughcut):
     for stray in ["heavy", "9 lb", "9"]:
         later = roughcut.table({"w": ["7 kg", "280 kg", stray], "y": list("pqq")}, "later.csv")
         assert "'w'" in roughcut.error(65, "predict", "r.h5", later, "--header", "yes")
+
+
+def test_predictions_are_what_their_name_says(roughcut):
+    table = roughcut.table(LOANS)
+    roughcut.run("rules", table, *LOAN_OPTIONS, "-o", "r.h5")
+    for name in "p.h5", "p.cxt":
+        roughcut.error(64, "predict", "r.h5", table, "-o", name)
+        assert not (roughcut.folder / name).exists()
+    roughcut.run("predict", "r.h5", table, "-o", "p.tsv")
+    printed = roughcut.run("predict", "r.h5", table).stdout
+    assert (roughcut.folder / "p.tsv").read_text() == printed.replace(",", "\t")
+
+
+def test_a_target_of_dates_is_written_as_dates(roughcut):
+    days = ["2024-01-31", "2024-02-29", "2024-03-01 09:30:00", "2024-12-25"]
+    words = "rules", roughcut.table({"x": list("aabbccdd"), "due": sorted(2 * days)}), "--target", "due"
+    assert roughcut.json(*words, "-o", "r.h5")["class_names"] == days
+    result = roughcut.json("predict", "r.h5", "table.csv")
+    assert result["predictions"] == sorted(2 * days) and result["accuracy"] == 1
+    halves = roughcut.json(*words, "--target-type", "number", "--bins", 2)["class_names"]
+    assert halves == [f"[{days[0]}, {days[1]}]", f"[{days[2]}, {days[3]}]"]

@@ -3,8 +3,8 @@
 #include "read/dates.hpp"
 #include "read/numbers.hpp"
 #include "read/records.hpp"
+#include "table/cell_text.hpp"
 #include "whole_table.hpp"
-#include "write/cell_text.hpp"
 #include "write/csv.hpp"
 
 /// One cell as a number, a date and text. What is written must read back the same.

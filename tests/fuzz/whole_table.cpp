@@ -7,7 +7,7 @@
 #include "read/stream_chunks.hpp"
 #include "read/totals.hpp"
 #include "read/typing.hpp"
-#include "write/cell_text.hpp"
+#include "table/cell_text.hpp"
 
 namespace roughcut::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include "read/formats.hpp"
 #include "read/numbers.hpp"
 #include "read/typing.hpp"
-#include "write/cell_text.hpp"
+#include "table/cell_text.hpp"
 #include "write/csv.hpp"
 
 namespace roughcut {

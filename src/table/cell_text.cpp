@@ -1,4 +1,4 @@
-#include "write/cell_text.hpp"
+#include "table/cell_text.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,6 @@
 
 namespace roughcut {
 namespace {
-
-constexpr double day_seconds = 86400;
 
 std::string clock_text(double seconds) {
   const auto micros = std::llround(seconds * 1e6);
