@@ -9,6 +9,7 @@
 #include "checkpoint.hpp"
 #include "error.hpp"
 #include "instruction_set.hpp"
+#include "ledger.hpp"
 #include "options/common.hpp"
 #include "version.hpp"
 
@@ -102,6 +103,7 @@ void Job::describe_run(Json& document) const {
   }
   seconds["total"] = total;
   document["seconds"] = seconds;
+  document["per_rank"] = describe_ranks();
 }
 
 void Job::deliver(const Json& document, const std::function<std::string(const Json&)>& as_text,

@@ -2,10 +2,22 @@
 
 #include <cstdint>
 
+#include "json.hpp"
+
+/// What each rank has spent. MPI's calls are timed through its profiling interface, so that no engine has to.
 namespace roughcut {
 
 /// Adds to this rank's counted work: pairs of rows times the attributes that they were compared on.
 /// Main thread only.
 void count_work(std::int64_t pair_attributes);
+
+/// Starts this rank's clock, once MPI is up.
+void open_ledger();
+
+/// Collective. Gives the coordinator every rank's figures so far.
+void gather_ledgers();
+
+/// On the coordinator, while the others wait for it after `gather_ledgers`: a result's "per_rank".
+Json describe_ranks();
 
 }  // namespace roughcut

@@ -35,6 +35,8 @@ std::optional<std::string> information(const Words& words) {
   if (words.empty()) return std::nullopt;
   if (words[0] == "--version") return fmt::format("roughcut {}\n", version());
   if (words[0] == "--manual") return options_manual(all_commands());
+  if (words[0] == "--man-page") return man_page(all_commands());
+  if (words[0] == "--bash-completion") return bash_completion(all_commands());
   const auto asks_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
   if (words[0] != "help" && std::none_of(words.begin(), words.end(), asks_help)) return std::nullopt;
   const auto& commands = Registered<Command>::all();
@@ -44,6 +46,7 @@ std::optional<std::string> information(const Words& words) {
 }
 
 void run(const World& world, const Words& words) {
+  world.check_launch();
   const auto& commands = Registered<Command>::all();
   if (words.empty()) throw Error(ExitCode::usage, "name a command; 'roughcut --help' lists them");
   if (!commands.contains(words[0])) {

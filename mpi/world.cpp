@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "error.hpp"
+#include "ledger.hpp"
 
 namespace roughcut {
 namespace {
@@ -54,11 +55,16 @@ mpi::communicator node_communicator() {
   return {node, mpi::comm_take_ownership};
 }
 
+bool any_set(std::initializer_list<const char*> variables) {
+  return std::any_of(variables.begin(), variables.end(),
+                     [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
 /// A lone process needs no daemon and no network. Under a launcher these would shut out fast transports.
 void skip_probing_when_alone() {
-  for (const char* mark : {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD"}) {
-    if (std::getenv(mark) != nullptr) return;
-  }
+  if (any_set({"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD"})) return;
+  // In a Slurm step, Open MPI would look for a launcher's server, and abort.
+  unsetenv("SLURM_STEP_ID");
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
@@ -74,10 +80,25 @@ World::World() {
   const mpi::communicator all;
   rank_ = all.rank();
   size_ = all.size();
+  open_ledger();
 }
 
 World::~World() {
   environment.reset();
+}
+
+void World::check_launch() const {
+  // Unlike SLURM_NTASKS, this is not set in a batch script.
+  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+  if (size_ > 1 || tasks == nullptr || std::strtol(tasks, nullptr, 10) < 2) return;
+  // An mpirun, whose daemons may be the step's tasks, was asked for one rank; or this is a shell of srun
+  // --pty.
+  if (any_set({"OMPI_COMM_WORLD_SIZE", "MPI_LOCALNRANKS", "SLURM_PTY_PORT"})) return;
+  throw Error(ExitCode::usage,
+              "srun started {} tasks, but MPI did not join them, so each would do the whole job alone; use "
+              "'srun --mpi=pmix roughcut ...' or 'mpirun roughcut ...', or for separate jobs unset "
+              "SLURM_STEP_NUM_TASKS in each task",
+              tasks);
 }
 
 void World::together(const std::function<void()>& work) const {
@@ -99,6 +120,8 @@ void World::together(const std::function<void()>& work) const {
 }
 
 void World::on_coordinator(const std::function<void()>& work) const {
+  // The work may be to describe the run, and cannot ask the other ranks then.
+  gather_ledgers();
   together([&] {
     if (is_coordinator()) work();
   });

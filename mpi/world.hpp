@@ -26,6 +26,9 @@ class World {
   int size() const { return size_; }
   bool is_coordinator() const { return rank_ == 0; }
 
+  /// Throws if Slurm started this process as one of several tasks, and MPI made it a job of its own.
+  void check_launch() const;
+
   /// Runs `work`, which must make no collective call. If it throws an Error on any rank, all ranks throw
   /// that of the lowest. An Error thrown outside this must be one that every rank throws.
   void together(const std::function<void()>& work) const;

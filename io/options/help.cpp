@@ -5,9 +5,22 @@
 #include <algorithm>
 
 #include "text/words.hpp"
+#include "version.hpp"
 
 namespace roughcut {
 namespace {
+
+constexpr std::string_view purpose = "finds the few columns of a table that carry its information";
+constexpr std::string_view conventions =
+    "Columns are named by header, or by position from 1; a header wins over a position. `COLS` is a\n"
+    "comma-separated list, and such an option can be repeated. Give a header that holds a comma on its "
+    "own.\n\n"
+    "A `--config` file has one `option = value` a line, without the dashes: `target = churn`, `json = "
+    "true`.\n"
+    "`input = FILE` stands for the command's arguments. Lines that start with `#` are comments, paths are\n"
+    "relative to the working directory, and an unknown key is an error.\n\n"
+    "Exit codes: 0 done, 64 wrong usage, 65 bad data, 66 no input, 70 internal fault, 73 cannot write,\n"
+    "75 stopped unfinished, to be resumed from a checkpoint.\n";
 
 std::string synopsis(const OptionSpec& spec) {
   return (spec.letter != 0 ? fmt::format("-{}, ", spec.letter) : "") + "--" + spec.name +
@@ -25,6 +38,32 @@ std::string markdown_table(const OptionGroup& group) {
   return text;
 }
 
+std::string explanation(const OptionSpec& spec) {
+  return spec.help + (spec.fallback.empty() ? "" : " [" + spec.fallback + "]");
+}
+
+/// Text that roff prints as it stands. An empty line starts a paragraph.
+std::string roff(std::string_view plain) {
+  std::string text;
+  for (const std::string& line : split(trim(plain), '\n')) {
+    text += line.empty() ? ".PP" : "\\&";
+    for (const char c : line) {
+      if (c == '-') {
+        text += "\\-";
+      } else if (c == '\\') {
+        text += "\\e";
+      } else if (c == '|') {
+        // A long list of choices may break here.
+        text += "|\\:";
+      } else if (c != '`') {
+        text += c;
+      }
+    }
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string program_help(const CommandList& commands) {
@@ -35,10 +74,11 @@ std::string program_help(const CommandList& commands) {
     examples += "  " + help.examples.front() + '\n';
   }
   return fmt::format(
-      "roughcut finds the few columns of a table that carry its information.\n\n"
+      "roughcut {}.\n\n"
       "Usage: [mpirun -n RANKS] roughcut COMMAND [OPTIONS]\n\nCommands:\n{}\nExamples:\n{}\n"
-      "'roughcut COMMAND --help' lists a command's options; 'roughcut --manual' prints all as Markdown.\n",
-      aligned_table(summaries, "ll"), examples);
+      "'roughcut COMMAND --help' lists a command's options; 'roughcut --manual' prints all as Markdown.\n"
+      "'roughcut --man-page' and 'roughcut --bash-completion' print those files.\n",
+      purpose, aligned_table(summaries, "ll"), examples);
 }
 
 std::string command_help(const std::string& name, const CommandHelp& help) {
@@ -50,7 +90,7 @@ std::string command_help(const std::string& name, const CommandHelp& help) {
     for (const OptionSpec& spec : group.options) {
       std::string head = "  " + synopsis(spec);
       head += head.size() < indent ? std::string(indent - head.size(), ' ') : '\n' + std::string(indent, ' ');
-      text += head + spec.help + (spec.fallback.empty() ? "" : " [" + spec.fallback + "]") + '\n';
+      text += head + explanation(spec) + '\n';
     }
   }
   return text;
@@ -59,16 +99,8 @@ std::string command_help(const std::string& name, const CommandHelp& help) {
 std::string options_manual(const CommandList& commands) {
   std::string text =
       "# Options\n\n"
-      "`roughcut --manual` prints this page from the options' definitions.\n\n"
-      "Columns are named by header, or by position from 1; a header wins over a position. `COLS` is a\n"
-      "comma-separated list, and such an option can be repeated. Give a header that holds a comma on its "
-      "own.\n\n"
-      "A `--config` file has one `option = value` a line, without the dashes: `target = churn`, `json = "
-      "true`.\n"
-      "`input = FILE` stands for the command's arguments. Lines that start with `#` are comments, paths are\n"
-      "relative to the working directory, and an unknown key is an error.\n\n"
-      "Exit codes: 0 done, 64 wrong usage, 65 bad data, 66 no input, 70 internal fault, 73 cannot write,\n"
-      "75 [stopped unfinished](checkpoints.md).\n";
+      "`roughcut --manual` prints this page from the options' definitions.\n\n" +
+      std::string(conventions);
   const auto users_of = [&](const OptionGroup& group) {
     return std::count_if(commands.begin(), commands.end(), [&](const auto& command) {
       return std::any_of(
@@ -96,6 +128,60 @@ std::string options_manual(const CommandList& commands) {
         fmt::format("\nIt also takes these [shared options](#shared-options): {}.\n", fmt::join(also, "; "));
   }
   return text + "\n## Shared options\n" + shared;
+}
+
+std::string man_page(const CommandList& commands) {
+  std::string text = fmt::format(
+      ".\\\" -*- coding: UTF-8 -*-\n.TH ROUGHCUT 1 \"\" \"roughcut {}\"\n.ad l\n.nh\n.SH NAME\nroughcut \\- "
+      "{}\n"
+      ".SH SYNOPSIS\n[mpirun \\-n RANKS] \\fBroughcut\\fR COMMAND [OPTIONS]\n.SH DESCRIPTION\n{}",
+      version(), purpose, roff(conventions));
+  for (const auto& [name, help] : commands) {
+    text += fmt::format(".SH \"roughcut {}\"\n{}.PP\n{}", name,
+                        roff(fmt::format("roughcut {} {}", name, help.usage)), roff(help.summary));
+    text += ".SS Examples\n";
+    for (const std::string& example : help.examples) text += roff(example) + ".br\n";
+    for (const OptionGroup& group : help.groups) {
+      text += ".SS\n" + roff(group.title);
+      for (const OptionSpec& spec : group.options)
+        text += ".TP\n.B\n" + roff(synopsis(spec)) + roff(explanation(spec));
+    }
+  }
+  return text + ".SH \"SEE ALSO\"\n.BR mpirun (1),\n.BR sbatch (1),\nand the manual in share/doc/roughcut.\n";
+}
+
+std::string bash_completion(const CommandList& commands) {
+  std::string names;
+  std::string values;
+  std::string options;
+  for (const auto& [name, help] : commands) {
+    names += name + ' ';
+    std::string spellings;
+    for (const OptionGroup& group : help.groups) {
+      for (const OptionSpec& spec : group.options) {
+        spellings += "--" + spec.name + ' ';
+        if (spec.value.find('|') == std::string::npos) continue;
+        values += fmt::format("    '{} --{}') words='{}' ;;\n", name, spec.name,
+                              fmt::join(split(spec.value, '|'), " "));
+      }
+    }
+    options += fmt::format("    '{} -'*) words='{}--help' ;;\n", name, spellings);
+  }
+  return fmt::format(
+      R"(# Printed by roughcut --bash-completion. Where it offers no word, bash offers file names.
+_roughcut() {{
+  local words='' typed=$2 before=$3
+  if [[ $before == = ]]; then before=${{COMP_WORDS[COMP_CWORD - 2]}}; fi
+  case "${{COMP_WORDS[1]}} $typed" in
+{}  esac
+  case "${{COMP_WORDS[1]}} $before" in
+{}  esac
+  if ((COMP_CWORD == 1)) || [[ $before == help ]]; then words='{}help --help --manual --version'; fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")
+}}
+complete -o default -F _roughcut roughcut
+)",
+      options, values, names);
 }
 
 }  // namespace roughcut

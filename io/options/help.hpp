@@ -23,5 +23,8 @@ std::string program_help(const CommandList& commands);
 std::string command_help(const std::string& name, const CommandHelp& help);
 /// The text of docs/options.md.
 std::string options_manual(const CommandList& commands);
+/// roughcut(1), as roff.
+std::string man_page(const CommandList& commands);
+std::string bash_completion(const CommandList& commands);
 
 }  // namespace roughcut

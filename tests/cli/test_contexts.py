@@ -65,7 +65,9 @@ def update(roughcut, *words, source="old.h5", output="new.h5", **settings):
 
 def answer(result):
     return {
-        key: value for key, value in result.items() if key not in ("seconds", "ranks", "options", "input")
+        key: value
+        for key, value in result.items()
+        if key not in ("seconds", "per_rank", "ranks", "options", "input")
     }
 
 

@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 
-RUN_KEYS = ("seconds", "ranks", "threads", "options")
+RUN_KEYS = ("seconds", "per_rank", "ranks", "threads", "options")
 
 # Rows 1 and 2 clash, and so do rows 3 to 7; class z has no block to itself.
 ROUGH = {

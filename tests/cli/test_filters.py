@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 WITH_TARGET = ["mrmr", "jmi", "cmim", "fcbf"]
-OF_THE_RUN = {"seconds", "ranks", "threads", "options", "instruction_set", "input"}
+OF_THE_RUN = {"seconds", "per_rank", "ranks", "threads", "options", "instruction_set", "input"}
 
 
 def answer(result):

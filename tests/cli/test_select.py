@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-RUN_KEYS = ("seconds", "ranks", "threads", "options")
+RUN_KEYS = ("seconds", "per_rank", "ranks", "threads", "options")
 
 
 def answer(result):
