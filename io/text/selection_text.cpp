@@ -16,14 +16,6 @@ std::string text_of(const Json& value) {
   return printable(value.get<std::string>());
 }
 
-std::string figure(const Json& value) {
-  if (value.is_null()) return "";
-  const double number = value.get<double>();
-  // Significances near a threshold of 5e-6 need their digits.
-  return fmt::format(fmt::runtime(std::abs(number) >= 1e-9 && std::abs(number) < 1e-4 ? "{:.2e}" : "{:.6f}"),
-                     std::abs(number) < 1e-9 ? 0.0 : number);
-}
-
 std::string count_of(const Json& count, std::string_view noun) {
   return counted(count.get<std::size_t>(), noun);
 }
@@ -81,6 +73,14 @@ std::string dropped_text(const Json& dropped) {
 }
 
 }  // namespace
+
+std::string figure(const Json& value) {
+  if (value.is_null()) return "";
+  const double number = value.get<double>();
+  // Significances near a threshold of 5e-6 need their digits.
+  return fmt::format(fmt::runtime(std::abs(number) >= 1e-9 && std::abs(number) < 1e-4 ? "{:.2e}" : "{:.6f}"),
+                     std::abs(number) < 1e-9 ? 0.0 : number);
+}
 
 std::string weighted_names(const Json& names, const Json& weights) {
   std::vector<std::string> members;

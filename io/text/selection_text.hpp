@@ -6,6 +6,9 @@
 
 namespace roughcut {
 
+/// A score to six places, or nothing for null.
+std::string figure(const Json& value);
+
 /// Names in the form that --attributes takes.
 std::string weighted_names(const Json& names, const Json& weights);
 

@@ -4,21 +4,29 @@
 #include "error.hpp"
 #include "html/report.hpp"
 #include "result/result_file.hpp"
+#include "text/comparison.hpp"
 
 namespace roughcut {
 namespace {
 
 CommandHelp help() {
-  return {"print a stored result, or make a report of it",
-          "RESULT.h5 [--html REPORT.html]",
-          {"roughcut show churn.h5", "roughcut show churn.h5 --html churn.html"},
+  return {"print a stored result, make a report of it, or compare several",
+          "RESULT.h5... [--html REPORT.html]",
+          {"roughcut show churn.h5", "roughcut show churn.h5 --html churn.html",
+           "roughcut show loo.h5 hu.h5 mrmr.h5"},
           {{"Report",
             {{"html", "REPORT.html", "write one self-contained page in place of the text"},
              {"overwrite", "", "replace a page that exists"}}}}};
 }
 
+void compare(Job& job) {
+  if (job.options.has("html")) throw Error(ExitCode::usage, "--html takes one result file");
+  job.world.on_coordinator([&] { job.deliver(compare_results(job.options.arguments()), comparison_text); });
+}
+
 void run(Job& job) {
-  if (job.options.arguments().size() != 1) throw Error(ExitCode::usage, "show takes one result file");
+  if (job.options.arguments().empty()) throw Error(ExitCode::usage, "show takes one result file, or several");
+  if (job.options.arguments().size() > 1) return compare(job);
   const std::string& path = job.options.arguments().front();
   const auto page = job.claim_output("html");
   job.world.on_coordinator([&] {
