@@ -26,6 +26,23 @@ add_subdirectory(src)
 add_subdirectory(io)
 add_subdirectory(mpi)
 
+install(DIRECTORY slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/roughcut USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The roughcut developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "rough-set and fuzzy-rough attribute reduction on MPI")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "roughcut finds the few columns of a large table that carry its information.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "slurm-client, python3-h5py, python3-matplotlib, python3-scipy")
+include(CPack)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

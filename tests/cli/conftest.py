@@ -59,3 +59,12 @@ def public():
     if not (folder / "expected.json").exists():
         pytest.skip("no public test data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    """Tests that ask for it are skipped where they cannot make hosts and networks of their own."""
+    probe = "unshare --net --uts --pid --mount-proc --fork ip link add type veth"
+    done = subprocess.run(probe, shell=True, capture_output=True, text=True)
+    if done.returncode != 0:
+        pytest.skip(f"needs root, namespaces and iproute2: {done.stderr.strip()}")
