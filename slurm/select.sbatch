@@ -30,5 +30,7 @@ while interrupted=0; wait $!; code=$?; ((interrupted)); do :; done
 
 if ((code == 75 && ${SLURM_RESTART_COUNT:-0} < ${ROUGHCUT_MAX_REQUEUES:-50})); then
   scontrol requeue "$job"
+elif ((code == 0)); then
+  rm -f -- "$1.checkpoint"
 fi
 exit "$code"

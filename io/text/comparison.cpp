@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "error.hpp"
 #include "result/result_file.hpp"
@@ -16,18 +16,16 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-Json summary_of(const std::string& path) {
+Json summary_of(const std::string& path, const std::set<std::string>& settings) {
   const Json result = read_result(path);
   if (!result.contains("selected"))
     throw Error(ExitCode::usage, "{} holds no selection, so it cannot be compared; show it alone", path);
   try {
-    Json options = result.at("options");
-    for (const char* no_part_of_the_answer : {"config", "output", "overwrite", "json", "quiet", "threads",
-                                              "checkpoint", "checkpoint-every", "time-limit"})
-      options.erase(no_part_of_the_answer);
+    std::map<std::string, std::string> options = result.at("options");
+    std::erase_if(options, [&](const auto& option) { return !settings.contains(option.first); });
     return {{"file", path},
             {"method", result.value("method", result.at("command").get<std::string>())},
-            {"options", options.get<std::map<std::string, std::string>>()},
+            {"options", options},
             {"selected", result.at("selected").get<Names>()},
             {"weights", result.at("weights")},
             {"measure", result.value("measure", "")},
@@ -63,9 +61,9 @@ bool vary_in(const Json& results, const char* key) {
 
 }  // namespace
 
-Json compare_results(const std::vector<std::string>& paths) {
+Json compare_results(const std::vector<std::string>& paths, const std::set<std::string>& settings) {
   Json results = Json::array();
-  for (const std::string& path : paths) results.push_back(summary_of(path));
+  for (const std::string& path : paths) results.push_back(summary_of(path, settings));
   Names common = results.front().at("selected");
   for (const Json& result : results) {
     const std::set<std::string> selected = result.at("selected");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,8 +8,8 @@
 
 namespace roughcut {
 
-/// Sets stored selections side by side (docs/result-format.md).
-Json compare_results(const std::vector<std::string>& paths);
+/// Sets stored selections side by side (docs/result-format.md). `settings` are the options worth listing.
+Json compare_results(const std::vector<std::string>& paths, const std::set<std::string>& settings);
 
 std::string comparison_text(const Json& comparison);
 

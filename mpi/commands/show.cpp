@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "error.hpp"
 #include "html/report.hpp"
+#include "options/common.hpp"
 #include "result/result_file.hpp"
 #include "text/comparison.hpp"
 
@@ -21,7 +22,16 @@ CommandHelp help() {
 
 void compare(Job& job) {
   if (job.options.has("html")) throw Error(ExitCode::usage, "--html takes one result file");
-  job.world.on_coordinator([&] { job.deliver(compare_results(job.options.arguments()), comparison_text); });
+  std::set<std::string> settings;
+  std::vector<OptionGroup> groups = Registered<Command>::all().at("select").help().groups;
+  groups.push_back(general_options());
+  for (const OptionGroup& group : groups) {
+    for (const OptionSpec& spec : group.options) {
+      if (spec.role == Role::setting) settings.insert(spec.name);
+    }
+  }
+  job.world.on_coordinator(
+      [&] { job.deliver(compare_results(job.options.arguments(), settings), comparison_text); });
 }
 
 void run(Job& job) {

@@ -9,13 +9,9 @@ from pathlib import Path
 
 import h5py
 import pytest
+from jobs import answer
 
 SELECT = ["select", "table.csv", "--target", "target"]
-RUN_KEYS = ("seconds", "per_rank", "ranks", "threads")
-
-
-def answer(result):
-    return {key: value for key, value in result.items() if key not in RUN_KEYS}
 
 
 @pytest.fixture(autouse=True)
