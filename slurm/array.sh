@@ -5,9 +5,10 @@
 set -euo pipefail
 scripts=$(dirname "${BASH_SOURCE[0]}")
 
-options=()
+options=() where=()
 while [[ ${1-} == -* ]]; do
   options+=("$1")
+  [[ ! $1 =~ ^(-[pAqM]|--(partition|account|qos|reservation|clusters)=) ]] || where+=("$1")
   shift
 done
 if (($# == 0)); then
@@ -21,5 +22,5 @@ done
 array=$(sbatch --parsable --array="1-$#" "${options[@]}" "$scripts/select.sbatch" "$@")
 array=${array%%;*}
 echo "Submitted job array $array; its results will be compared in comparison-$array.txt"
-sbatch "${options[@]}" --dependency="afterany:$array" --nodes=1 --ntasks=1 --time=10 \
-  --output="comparison-$array.txt" "$scripts/compare.sbatch" "${@%.conf}"
+sbatch "${where[@]}" --dependency="afterany:$array" --output="comparison-$array.txt" \
+  "$scripts/compare.sbatch" "${@%.conf}"

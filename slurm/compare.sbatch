@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The last job of array.sh: shows NAME.h5 for each NAME in one table. Exits with 66 if any is missing.
 #SBATCH --job-name=roughcut-compare
+#SBATCH --time=10
 
 for name in ${ROUGHCUT_MODULES-}; do module load "$name" || exit; done
 

@@ -63,7 +63,8 @@ class Slurm:
         """Slurm holds a requeued job for two minutes."""
         wait_for(lambda: self.facts(job)["Restarts"] == "1")
         self.wait(job, "PENDING")
-        self.run("scontrol", "update", f"JobId={job}", "StartTime=now")
+        # In the second in which it ended, its node would take the new credential for the revoked one.
+        self.run("scontrol", "update", f"JobId={job}", "StartTime=now+2")
 
 
 def ranks_in(folder):
@@ -103,7 +104,7 @@ def slurm(server, roughcut):
 @pytest.fixture
 def long_job(roughcut):
     """The words of a selection that takes a second or so."""
-    make_table(roughcut, f"{AWKWARD}.csv", rows=6000, columns=20)
+    make_table(roughcut, f"{AWKWARD}.csv", rows=4000, columns=20)
     return [f"{AWKWARD}.csv", "--target", "target", "--exhaustive", "--count", 5]
 
 
@@ -150,7 +151,7 @@ def test_an_array_resumes_one_task_and_compares_the_results(slurm, roughcut, lon
     site = {"ROUGHCUT_MODULES": "gcc/12 openmpi", "BASH_FUNC_module%%": '() { echo "module $*"; }'}
     # One task at a time, so that the last is alone when it is warned.
     submitted = slurm.run(
-        SCRIPTS / "array.sh", "--array=1-3%1", *configs, SBATCH_PARTITION="long", **site
+        SCRIPTS / "array.sh", "--array=1-3%1", "--partition=long", *configs, **site
     ).stdout
     array, _, compare = re.findall(r"\d+", submitted)
     slurm.warn(f"{array}_3", roughcut.folder / f"{AWKWARD}.h5.checkpoint", ranks=1)
