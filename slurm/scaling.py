@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the results of scaling.sbatch as FOLDER/scaling.png, fits a cost model, and prints Markdown tables."""
+"""Draws the results of scaling.sbatch as FOLDER/scaling.png, fits a cost model, and prints its tables."""
 
 import argparse
 import math
@@ -26,16 +26,12 @@ class Run:
     seconds: float
     per_rank: dict[str, list[float]]
 
-    @property
-    def work(self) -> float:
-        return sum(self.per_rank["work"])
-
     def mean(self, figure: str) -> float:
         return fmean(self.per_rank[figure])
 
     def speed_up(self, base: "Run") -> float:
-        """By counted work a second, which serves for weak scaling too."""
-        return self.work / self.seconds / (base.work / base.seconds)
+        """By pairs of rows a second, which serves for weak scaling too."""
+        return (self.rows / base.rows) ** 2 * base.seconds / self.seconds
 
     def efficiency(self, base: "Run") -> float:
         return self.speed_up(base) * base.ranks / self.ranks
@@ -59,7 +55,9 @@ class Model:
 
     def __init__(self, runs: list[Run]) -> None:
         # Dividing each equation by its time weighs small runs like large ones.
-        costs = [np.array([run.mean("work"), run.rows]) / run.mean("compute_seconds") for run in runs]
+        costs = [
+            np.array([run.rows**2 / run.ranks, run.rows]) / run.mean("compute_seconds") for run in runs
+        ]
         self.seconds_a_pair, self.seconds_a_row = nnls(np.array(costs), np.ones(len(runs)))[0]
         shared = [run for run in runs if run.ranks > 1]
         self.seconds_a_byte = sum(run.mean("communication_seconds") for run in shared) / sum(
@@ -69,12 +67,11 @@ class Model:
             run.mean("compute_seconds") for run in shared
         )
         largest = max(shared, key=lambda run: (run.rows, run.ranks))
-        self.work_a_pair = largest.work / largest.rows**2
         self.bytes_a_row = largest.mean("bytes_sent") / largest.rows / (1 - 1 / largest.ranks)
 
     def seconds(self, rows: int, ranks: int, bytes_a_second: float = math.inf) -> float:
         most_rows = min(rows, math.ceil(rows / TILE_ROWS / ranks) * TILE_ROWS)
-        compute = self.work_a_pair * rows * most_rows * self.seconds_a_pair + rows * self.seconds_a_row
+        compute = rows * most_rows * self.seconds_a_pair + rows * self.seconds_a_row
         moved = self.bytes_a_row * rows * (1 - 1 / ranks) * math.log2(ranks)
         waiting = compute * self.waiting_share if ranks > 1 else 0
         return float(compute + waiting + moved * max(self.seconds_a_byte, 1 / bytes_a_second))
@@ -89,8 +86,8 @@ def print_table(heading: str, rows: Iterable[Sequence[object]]) -> None:
 
 def print_measurements(series: list[list[Run]], model: Model) -> None:
     print_table(
-        "scaling | ranks | rows | seconds | speed-up | efficiency | compute | communication | waiting | MB sent"
-        " | model's seconds | its error",
+        "scaling | ranks | rows | seconds | speed-up | efficiency | compute | communication | waiting"
+        " | MB sent | model's seconds | its error",
         (
             [run.name, run.ranks, run.rows]
             + [f"{value:.2f}" for value in (run.seconds, run.speed_up(runs[0]), run.efficiency(runs[0]))]
@@ -104,8 +101,11 @@ def print_measurements(series: list[list[Run]], model: Model) -> None:
     print_table(
         "constant | meaning | fitted",
         [
-            ["w", "counted work for each pair of rows", f"{model.work_a_pair:.0f}"],
-            ["a", "nanoseconds for a unit of work", f"{model.seconds_a_pair * 1e9:.4f}"],
+            [
+                "a",
+                "nanoseconds of blocks for each pair of rows, over all steps",
+                f"{model.seconds_a_pair * 1e9:.1f}",
+            ],
             ["c", "microseconds that every rank spends on each row", f"{model.seconds_a_row * 1e6:.1f}"],
             ["s", "waiting, as a share of compute", f"{model.waiting_share:.3f}"],
             ["k", "bytes that a rank sends for each row", f"{model.bytes_a_row:.0f}"],

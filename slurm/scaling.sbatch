@@ -23,12 +23,12 @@ mkdir -p -- "$folder"
 table=$(mktemp --tmpdir="$folder" table-XXXXXX.csv)
 trap 'rm -f -- "$table"' EXIT
 
-# measure NAME ROWS RANKS. Every step compares all pairs of rows for all candidates.
+# measure NAME ROWS RANKS. Five steps, each of which scores every candidate on all pairs of rows.
 measure() {
   echo "$1: $2 rows on $3 ranks"
   "$roughcut" generate --rows "$2" --columns 50 --like dense --output="$table" --overwrite --quiet >/dev/null
-  "${launcher[@]}" -n "$3" "$roughcut" select --target target --exhaustive --count 4 --threads 1 --quiet \
-    --output="$folder/$1-$3.h5" -- "$table" >/dev/null
+  "${launcher[@]}" -n "$3" "$roughcut" select --target target --engine blocks --measure conditional-entropy \
+    --search forward --count 5 --threads 1 --quiet --output="$folder/$1-$3.h5" -- "$table" >/dev/null
 }
 
 for ranks; do

@@ -1,5 +1,6 @@
 """The scripts in slurm/, under a real one-node Slurm and under plain mpirun."""
 
+import math
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import pytest
 from jobs import answer, make_table, wait_for
 
@@ -150,9 +152,7 @@ def test_an_array_resumes_one_task_and_compares_the_results(slurm, roughcut, lon
         (roughcut.folder / name).write_text(text)
     site = {"ROUGHCUT_MODULES": "gcc/12 openmpi", "BASH_FUNC_module%%": '() { echo "module $*"; }'}
     # One task at a time, so that the last is alone when it is warned.
-    submitted = slurm.run(
-        SCRIPTS / "array.sh", "--array=1-3%1", "--partition=long", *configs, **site
-    ).stdout
+    submitted = slurm.run(SCRIPTS / "array.sh", "--array=1-3%1", "--partition=long", *configs, **site).stdout
     array, _, compare = re.findall(r"\d+", submitted)
     slurm.warn(f"{array}_3", roughcut.folder / f"{AWKWARD}.h5.checkpoint", ranks=1)
     slurm.hurry(f"{array}_3")
@@ -183,10 +183,44 @@ def assert_reports_scaling(roughcut, folder, ranks):
     strong = [roughcut.json("show", folder / f"strong-{count}.h5") for count in (1, ranks)]
     seconds = [result["seconds"]["total"] for result in strong]
     assert rows[3][:4] == ["strong", str(ranks), "1,200", f"{seconds[1]:.2f}"]
-    assert float(rows[3][4]) == pytest.approx(seconds[0] / seconds[1], rel=0.05, abs=0.01)
+    assert float(rows[3][4]) == pytest.approx(seconds[0] / seconds[1], abs=0.006)
     assert rows[5][:3] == ["weak", str(ranks), f"{int(1200 * ranks**0.5):,}"]
     assert rows[-2][0] == "1,024" and (folder / "scaling.png").read_bytes().startswith(b"\x89PNG")
     assert not list(folder.glob("*.csv"))
+
+
+def test_the_cost_model_recovers_known_costs(tmp_path):
+    def write(name, rows, ranks):
+        compute = 20e-9 * rows**2 / ranks + 5e-6 * rows
+        sent = 1000 * rows * (1 - 1 / ranks)
+        times = {
+            "compute_seconds": compute,
+            "communication_seconds": 2e-9 * sent * math.log2(ranks),
+            "waiting_seconds": 0.1 * compute * (ranks > 1),
+        }
+        with h5py.File(tmp_path / f"{name}-{ranks}.h5", "w") as file:
+            file.update({"rows": rows, "ranks": ranks, "seconds/total": sum(times.values())})
+            file.update(
+                {f"per_rank/{key}": [value] * ranks for key, value in (times | {"bytes_sent": sent}).items()}
+            )
+
+    for ranks in (1, 4, 16):
+        for name, rows in {
+            "fit-small": 2048,
+            "fit-large": 4096,
+            "strong": 8192,
+            "weak": 8192 * math.isqrt(ranks),
+        }.items():
+            write(name, rows, ranks)
+    words = [sys.executable, SCRIPTS / "scaling.py", tmp_path, "--rows", str(2**20), "--bandwidth", "0.1"]
+    tables = [
+        [line.strip("| ").split(" | ") for line in table.splitlines()[2:]]
+        for table in subprocess.check_output(words, text=True).split("\n\n")
+    ]
+    assert {row[-1] for row in tables[0]} <= {"+0%", "-0%"}
+    assert [float(row[-1]) for row in tables[1]] == [20, 5, 0.1, 1000, 2]
+    # (21.47 + 5.24) s x 1.1, and 10.48 GB at 2 and at 10 ns a byte.
+    assert [tables[2][-1][place] for place in (0, 1, 3)] == ["1,024", "50", "134"]
 
 
 def test_the_scaling_experiment_under_sbatch(slurm, roughcut):
