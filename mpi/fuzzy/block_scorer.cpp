@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fuzzy/engines.hpp"
+#include "fuzzy/point_scorer.hpp"
 
 namespace roughcut {
 
@@ -15,18 +16,25 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring
   std::int64_t fits = fits_float(scoring) && std::all_of(encodings.begin(), encodings.end(),
                                                          [](const Encoding& e) { return fits_float(e); });
   world.min({&fits, 1});
+  const Precision precision = tuning.precision.value_or(fits != 0 ? Precision::float32 : Precision::float64);
 
-  auto engine =
-      make_block_engine(world, scoring, static_cast<int>(encodings.size()),
-                        tuning.precision.value_or(fits != 0 ? Precision::float32 : Precision::float64),
-                        std::move(progress), tuning);
+  std::vector<Axis> axes(!closed && suits_points(scoring, tuning) ? encodings.size() : 0);
+#pragma omp parallel for schedule(dynamic) if (!axes.empty())
+  for (std::size_t place = 0; place < axes.size(); ++place) {
+    if (encodings[place].shape == Shape::triangle) axes[place] = Axis::of(encodings[place].cells);
+  }
+
+  auto engine = make_block_engine(world, scoring, static_cast<int>(encodings.size()), precision,
+                                  std::move(progress), tuning);
   for (std::size_t place = 0; place < encodings.size(); ++place) {
     Column& column = attributes.columns[place];
     const Encoding whole = column.values.empty() ? std::move(encodings[place])
                                                  : encoded({"", column.type, std::move(column.values)});
     engine->set_attribute(static_cast<int>(place), whole, attributes.owners[place]);
   }
-  return engine;
+  if (axes.empty()) return engine;
+  return make_point_scorer(world, scoring, std::move(engine), std::move(axes), attributes.owners, precision,
+                           tuning);
 }
 
 }  // namespace roughcut

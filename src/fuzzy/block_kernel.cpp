@@ -92,12 +92,17 @@ class StripPass {
 
   /// False if the base relates no pair of this block, so that no extension can.
   bool build_base() {
+    base_.has_sums = false;
     if (task_.groups.residents != nullptr) {
       B::store(typename B::Shortfall{distance(task_.groups), 1}, rows_, base_.cells.data());
-    } else {
-      base_.cells.fill(1);
+      return fold_all(task_.base, base_, base_);
     }
-    return fold_all(task_.base, base_, base_);
+    if (task_.base.empty() || task_.base.front().weight > 1) {
+      std::fill_n(base_.cells.data(), rows_ * B::strip, 1);
+      return fold_all(task_.base, base_, base_);
+    }
+    store_similarity(task_.base.front(), base_.cells.data());
+    return !B::is_zero(base_.cells.data(), rows_) && fold_all(task_.base.subspan(1), base_, base_);
   }
 
   bool fold_all(Operands operands, const Shared& from, Shared& to) {
@@ -151,6 +156,7 @@ class StripPass {
     const auto t = distance(operand);
     switch (operand.shape) {
       case Shape::triangle:
+        return B::store(Triangle{t, task_.floor}, rows_, block);
       case Shape::gappy_triangle:
         return B::store(Similarity<Shape::gappy_triangle>{t, task_.floor}, rows_, block);
       case Shape::gaussian:
@@ -213,6 +219,23 @@ class StripPass {
       B::store(source, rows_, scratch_.data());
       return tally_against_target(totals);
     }
+    if (task_.counts != nullptr) {
+      B::store(source, rows_, scratch_.data());
+      return tally_runs(typename B::template Product<Count>{{scratch_.data()}, {task_.counts + first_}},
+                        totals);
+    }
+    tally_runs(source, totals);
+  }
+
+  struct Count {
+    const Real* counts;
+    HWY_INLINE auto operator()(std::size_t row, std::size_t /*lane*/) const {
+      return hn::Set(B::tag, counts[row]);
+    }
+  };
+
+  template <class Source>
+  void tally_runs(const Source& source, std::int64_t* totals) {
     for (const Run& run : std::span(run_).first(runs_)) {
       if (takes_maximum(task_.tally)) {
         B::template reduce<true>(source, run.first, run.end, outcome_.data());

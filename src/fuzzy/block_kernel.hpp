@@ -86,6 +86,8 @@ struct BlockTask {
   Operand<Real> target;
   std::span<const Operand<Real>> base;
   std::span<const std::vector<Operand<Real>>> extensions;
+  /// If set, the rows that each resident stands for. For sums by class, without a floor.
+  const Real* counts = nullptr;
 };
 
 /// Relates `strip` (plane after plane) to all residents under the base joined with each extension, and

@@ -1,0 +1,291 @@
+#include "fuzzy/point_tree.hpp"
+
+#include <array>
+#include <bit>
+
+#include "exact_sum.hpp"
+
+namespace roughcut {
+namespace {
+
+/// Each class's points, with a binary tree of boxes over them. A leaf is as large as a strip, and serves as
+/// one. The first dimension is the cell.
+template <class Real>
+struct PointTrees {
+  static constexpr std::size_t leaf = strip_rows<Real>;
+  struct Range {
+    Real low;
+    Real high;
+  };
+  /// Its first child, if it is no leaf, comes right after it.
+  struct Node {
+    std::uint32_t first;
+    std::uint32_t end;
+    std::uint32_t second_child = 0;
+  };
+
+  std::size_t dimensions;
+  /// One row of each point.
+  std::vector<std::uint32_t> rows;
+  std::vector<Real> counts;
+  /// Each dimension's positions, and then the classes.
+  std::vector<Real> planes;
+  std::vector<Node> nodes;
+  std::vector<Range> boxes;
+  std::vector<std::uint32_t> roots;
+  std::vector<std::uint32_t> leaves;
+
+  /// The grouping's keys are the classes, and it is sorted by them.
+  PointTrees(const Grouping& grouping, std::span<const WeightedAxis> axes) : dimensions(axes.size() + 1) {
+    std::vector<std::uint32_t> starts;
+    for (std::uint32_t i = 0; i < grouping.size(); ++i) {
+      if (i == 0 || grouping[i].point != grouping[i - 1].point || grouping[i].key != grouping[i - 1].key)
+        starts.push_back(i);
+    }
+    const std::size_t points = starts.size();
+    starts.push_back(grouping.size());
+    rows.resize(points);
+    counts.resize(points);
+    planes.resize((dimensions + 1) * points);
+    for (std::size_t i = 0; i < points; ++i) {
+      const GroupedRow& one = grouping[starts[i]];
+      rows[i] = one.row;
+      counts[i] = static_cast<Real>(starts[i + 1] - starts[i]);
+      planes[i] = static_cast<Real>(one.cell);
+      planes[dimensions * points + i] = static_cast<Real>(one.key);
+    }
+    for (std::size_t d = 1; d < dimensions; ++d) {
+      for (std::size_t i = 0; i < points; ++i)
+        planes[d * points + i] = static_cast<Real>(axes[d - 1].axis->at(rows[i]));
+    }
+    const Real* labels = plane(dimensions);
+    for (std::uint32_t first = 0, end = 0; first < points; first = end) {
+      end = std::upper_bound(labels + first, labels + points, labels[first]) - labels;
+      roots.push_back(grow(first, end));
+    }
+  }
+
+  const Real* plane(std::size_t d) const { return planes.data() + d * rows.size(); }
+  const Range* box(std::uint32_t node) const { return &boxes[node * dimensions]; }
+
+ private:
+  std::uint32_t grow(std::uint32_t first, std::uint32_t end) {
+    const auto node = static_cast<std::uint32_t>(nodes.size());
+    nodes.push_back({first, end});
+    boxes.resize(boxes.size() + dimensions);
+    if (end - first <= leaf) {
+      leaves.push_back(node);
+      for (std::size_t d = 0; d < dimensions; ++d) {
+        const Real* cells = plane(d);
+        Real low = cells[first];
+        Real high = low;
+#pragma omp simd reduction(min : low) reduction(max : high)
+        for (std::size_t i = first; i < end; ++i) {
+          low = cells[i] < low ? cells[i] : low;
+          high = cells[i] > high ? cells[i] : high;
+        }
+        boxes[node * dimensions + d] = {low, high};
+      }
+      return node;
+    }
+    const std::uint32_t middle = first + (end - first + leaf - 1) / leaf / 2 * leaf;
+    const std::uint32_t left = grow(first, middle);
+    const std::uint32_t right = grow(middle, end);
+    nodes[node].second_child = right;
+    for (std::size_t d = 0; d < dimensions; ++d) {
+      boxes[node * dimensions + d] = {std::min(box(left)[d].low, box(right)[d].low),
+                                      std::max(box(left)[d].high, box(right)[d].high)};
+    }
+    return node;
+  }
+};
+
+/// Takes one leaf after another, as a strip, through the trees. A *shortfall* is 1 minus a similarity.
+template <class Real>
+class TreeWalk {
+  using Trees = PointTrees<Real>;
+  static constexpr std::size_t lanes = strip_rows<Real>;
+
+ public:
+  TreeWalk(const Scoring& scoring, const BlockMeasure& measure, const Trees& trees,
+           std::span<const WeightedAxis> axes)
+      : measure_(measure),
+        trees_(trees),
+        task_{.tnorm = scoring.relation.tnorm,
+              .floor = 0,
+              .tally = measure.tally(),
+              .bins = measure.bins(measure.tally()),
+              // One block can count all rows.
+              .fraction_bits = std::min(44, 51 - static_cast<int>(std::bit_width(scoring.rows()))),
+              .residents = 0,
+              .classes = {.query_plane = trees.dimensions},
+              .groups = {},
+              .target = {},
+              .base = {},
+              .extensions = {&last_operand_, 1}},
+        seeks_nearest_(takes_maximum(task_.tally)),
+        strip_((trees.dimensions + 1) * lanes),
+        totals_(task_.bins * lanes) {
+    for (const WeightedAxis& one : axes) weights_.push_back(one.weight);
+  }
+
+  std::int64_t work = 0;
+
+  void add_terms(std::uint32_t leaf, ExactSum& sum) {
+    const typename Trees::Node& own = trees_.nodes[leaf];
+    own_box_ = trees_.box(leaf);
+    for (std::size_t d = 0; d <= trees_.dimensions; ++d) {
+      for (std::size_t lane = 0; lane < lanes; ++lane)
+        strip_[d * lanes + lane] = trees_.plane(d)[std::min<std::size_t>(own.first + lane, own.end - 1)];
+    }
+    std::fill(totals_.begin(), totals_.end(), 0);
+    reach_.fill(1);
+    for (const std::uint32_t root : trees_.roots) {
+      const bool own_class = trees_.nodes[root].first <= own.first && own.first < trees_.nodes[root].end;
+      if (!(seeks_nearest_ && own_class) && boxes_meet(root)) visit(root);
+    }
+    for (std::size_t i = own.first; i < own.end; ++i)
+      sum.add(trees_.counts[i] * measure_.term(trees_.rows[i], {&totals_[i - own.first], lanes, unit_}));
+    work += static_cast<std::int64_t>(lanes * (4 * task_.bins + trees_.roots.size()));
+  }
+
+ private:
+  bool boxes_meet(std::uint32_t node) const {
+    const auto* box = trees_.box(node);
+    for (std::size_t d = 0; d < trees_.dimensions; ++d) {
+      if (box[d].low - own_box_[d].high >= 1 || own_box_[d].low - box[d].high >= 1) return false;
+    }
+    return true;
+  }
+
+  /// Whether all the strip's points and all the node's have one value here.
+  bool is_flat(std::uint32_t node, std::size_t d) const {
+    return trees_.box(node)[d].low == own_box_[d].high && trees_.box(node)[d].high == own_box_[d].low;
+  }
+
+  /// How far within the lanes' reach the node's box comes, summed. If 0, it can change no total.
+  Real promise(std::uint32_t node) {
+    std::array<Real, lanes> shortfalls{};
+    for (std::size_t d = 0; d < trees_.dimensions; ++d) {
+      const auto [low, high] = trees_.box(node)[d];
+      if (low <= own_box_[d].low && own_box_[d].high <= high) continue;
+      const Real* at = &strip_[d * lanes];
+      const bool adds_up = task_.tnorm == TNorm::lukasiewicz;
+      const auto weight = static_cast<Real>(weights_[d]);
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const Real gap = std::max(low - at[lane], at[lane] - high);
+        shortfalls[lane] = std::max(shortfalls[lane], adds_up ? shortfalls[lane] + weight * gap : gap);
+      }
+      work += 4 * lanes;
+    }
+    Real sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      sum += reach_[lane] - std::min(reach_[lane], shortfalls[lane]);
+    return sum;
+  }
+
+  void visit(std::uint32_t node) {
+    std::uint32_t first = node + 1;
+    std::uint32_t second = trees_.nodes[node].second_child;
+    if (second == 0) {
+      if (promise(node) > 0) tally(node);
+      return;
+    }
+    const bool meets_first = boxes_meet(first);
+    const bool meets_second = boxes_meet(second);
+    if (!seeks_nearest_ || !meets_first || !meets_second) {
+      if (meets_first) visit(first);
+      if (meets_second) visit(second);
+      return;
+    }
+    // The nearer child goes first, and may put the other out of reach.
+    const Real of_first = promise(first);
+    const Real of_second = promise(second);
+    if (of_first < of_second) std::swap(first, second);
+    if (std::max(of_first, of_second) > 0) visit(first);
+    if (std::min(of_first, of_second) > 0) visit(second);
+  }
+
+  void tally(std::uint32_t leaf) {
+    const typename Trees::Node& node = trees_.nodes[leaf];
+    operands_.clear();
+    for (std::size_t d = 0; d < trees_.dimensions; ++d) {
+      if (is_flat(leaf, d)) continue;
+      operands_.push_back(
+          {.weight = weights_[d], .query_plane = d, .residents = trees_.plane(d) + node.first});
+    }
+    // The kernel tallies an extension without storing its block.
+    const std::size_t stored = operands_.empty() ? 0 : operands_.size() - 1;
+    last_operand_.assign(operands_.begin() + static_cast<std::ptrdiff_t>(stored), operands_.end());
+    task_.base = std::span(operands_).first(stored);
+    task_.residents = node.end - node.first;
+    task_.classes.residents = trees_.plane(trees_.dimensions) + node.first;
+    if (!seeks_nearest_) task_.counts = &trees_.counts[node.first];
+    tally_blocks(task_, strip_.data(), totals_.data());
+    work += static_cast<std::int64_t>(lanes * task_.residents * (operands_.size() + 1));
+    for (std::size_t lane = 0; seeks_nearest_ && lane < lanes; ++lane)
+      reach_[lane] = static_cast<Real>(1 - static_cast<double>(totals_[lane]) * unit_);
+  }
+
+  const BlockMeasure& measure_;
+  const Trees& trees_;
+  std::vector<int> weights_{1};
+  std::vector<Operand<Real>> operands_;
+  std::vector<Operand<Real>> last_operand_;
+  BlockTask<Real> task_;
+  double unit_ = std::ldexp(1.0, -task_.fraction_bits);
+  bool seeks_nearest_;
+  std::vector<Real> strip_;
+  std::vector<std::int64_t> totals_;
+  const typename Trees::Range* own_box_ = nullptr;
+  /// For each lane, the shortfall below which a point would matter.
+  std::array<Real, lanes> reach_{};
+};
+
+/// Rows whose cell has no other class need no blocks. Returns how many there were.
+std::size_t remove_pure_cells(Grouping& grouping) {
+  auto kept = grouping.begin();
+  for (auto first = grouping.begin(), end = first; first != grouping.end(); first = end) {
+    bool mixed = false;
+    for (; end != grouping.end() && end->cell == first->cell; ++end) mixed |= end->key != first->key;
+    if (mixed) kept = kept == first ? end : std::copy(first, end, kept);
+  }
+  const std::size_t removed = grouping.end() - kept;
+  grouping.erase(kept, grouping.end());
+  return removed;
+}
+
+}  // namespace
+
+template <class Real>
+PointScore score_points(const Scoring& scoring, const BlockMeasure& measure, Grouping& grouping,
+                        std::span<const WeightedAxis> axes, double most_work) {
+  for (GroupedRow& one : grouping) one.key = scoring.target.classes[one.row];
+  ExactSum sum;
+  if (scoring.measure != Measure::entropy) {
+    const auto certain_rows = static_cast<double>(remove_pure_cells(grouping));
+    if (scoring.measure == Measure::dependency) sum.add(certain_rows);
+  }
+  sort_by(grouping, scoring.classes(), [](const GroupedRow& one) { return one.key; });
+  const PointTrees<Real> trees(grouping, axes);
+  TreeWalk<Real> walk(scoring, measure, trees, axes);
+  // The first round takes a few leaves from all over, which foretell the work of the rest.
+  const std::size_t leaves = trees.leaves.size();
+  const std::size_t stride = std::max<std::size_t>(1, leaves / 16);
+  for (const bool foretells : {true, false}) {
+    const double allowed = most_work / static_cast<double>(foretells ? stride : 1) * (foretells ? 1 : 2);
+    for (std::size_t i = 0; i < leaves; ++i) {
+      if ((i % stride == stride / 2) == foretells) walk.add_terms(trees.leaves[i], sum);
+      if (static_cast<double>(walk.work) > allowed) return {{}, walk.work};
+    }
+  }
+  return {sum.value() / static_cast<double>(scoring.rows()), walk.work};
+}
+
+template PointScore score_points<float>(const Scoring&, const BlockMeasure&, Grouping&,
+                                        std::span<const WeightedAxis>, double);
+template PointScore score_points<double>(const Scoring&, const BlockMeasure&, Grouping&,
+                                         std::span<const WeightedAxis>, double);
+
+}  // namespace roughcut
