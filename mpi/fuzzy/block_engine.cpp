@@ -41,9 +41,13 @@ class Engine : public BlockEngine {
     // As telling as 256 rows that are each a group of their own.
     const GroupSizes sizes = layout_.group_sizes({0, scoring.rows()});
     smallest_sample_ = 256 * static_cast<std::size_t>(std::lround(sizes.squares / sizes.rows));
+    // Named by a member's seat, a tile's groups mostly lie in a range that spares the kernel its mask.
+    std::vector<std::uint32_t> name_of_group(scoring.rows());
+    for (std::uint32_t row = 0; row < scoring.rows(); ++row)
+      name_of_group[scoring.groups[row]] = layout_.seat(row);
     for (const std::uint32_t row : layout_.residents(world.rank())) {
       classes_.cells.push_back(static_cast<Real>(scoring.target.classes[row]));
-      groups_.cells.push_back(static_cast<Real>(scoring.groups[row]));
+      groups_.cells.push_back(static_cast<Real>(name_of_group[scoring.groups[row]]));
       target_.cells.push_back(scoring.has_fuzzy_target()
                                   ? static_cast<Real>((scoring.target.ranks[row] - 0.5) / target_width)
                                   : 0);

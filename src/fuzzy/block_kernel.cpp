@@ -29,6 +29,8 @@ class StripPass {
   using Lanes = std::array<Real, B::strip>;
   using Block = std::array<Real, tile_rows * B::strip>;
   using Operands = std::span<const Operand<Real>>;
+  /// Between chains, a block that has become zero is given up.
+  static constexpr std::size_t longest_chain = 16;
 
  public:
   StripPass(const BlockTask<Real>& task, const Real* strip)
@@ -92,34 +94,64 @@ class StripPass {
 
   /// False if the base relates no pair of this block, so that no extension can.
   bool build_base() {
-    base_.has_sums = false;
-    if (task_.groups.residents != nullptr) {
-      B::store(typename B::Shortfall{distance(task_.groups), 1}, rows_, base_.cells.data());
-      return fold_all(task_.base, base_, base_);
-    }
-    if (task_.base.empty() || task_.base.front().weight > 1) {
-      std::fill_n(base_.cells.data(), rows_ * B::strip, 1);
-      return fold_all(task_.base, base_, base_);
-    }
-    store_similarity(task_.base.front(), base_.cells.data());
-    return !B::is_zero(base_.cells.data(), rows_) && fold_all(task_.base.subspan(1), base_, base_);
+    if (!may_share_groups()) return fold_all(task_.base, nullptr, base_);
+    B::store(typename B::Shortfall{distance(task_.groups), 1}, rows_, base_.cells.data());
+    return fold_all(task_.base, base_.cells.data(), base_);
   }
 
-  bool fold_all(Operands operands, const Shared& from, Shared& to) {
+  bool may_share_groups() const {
+    if (task_.groups.residents == nullptr) return false;
+    const Real* groups = task_.groups.residents + first_;
+    Real least = groups[0];
+    Real most = least;
+#pragma omp simd reduction(min : least) reduction(max : most)
+    for (std::size_t row = 0; row < rows_; ++row) {
+      least = groups[row] < least ? groups[row] : least;
+      most = groups[row] > most ? groups[row] : most;
+    }
+    const Real* own = queries(task_.groups);
+    return std::count_if(own, own + B::strip,
+                         [&](Real group) { return (least <= group) & (group <= most); }) > 0;
+  }
+
+  /// A null `from` stands for a block of ones.
+  bool fold_all(Operands operands, const Real* from, Shared& to) {
     to.has_sums = false;
-    const Real* so_far = from.cells.data();
-    for (Operand<Real> operand : operands) {
-      // A product's weight goes in as powers of two, which are fast.
-      for (int left = operand.weight; left > 0; left -= operand.weight) {
-        if (task_.tnorm == TNorm::product && left <= 32)
-          operand.weight = static_cast<int>(std::min(16U, std::bit_floor(static_cast<unsigned>(left))));
-        fold(operand, Stored{so_far},
-             [&](const auto& source) HWY_ATTR { B::store(source, rows_, to.cells.data()); });
-        so_far = to.cells.data();
+    Real* block = to.cells.data();
+    for (; !operands.empty() || from == nullptr; from = block) {
+      std::size_t triangles = 0;
+      while (triangles < std::min(longest_chain, operands.size()) &&
+             operands[triangles].shape == Shape::triangle)
+        ++triangles;
+      if (triangles > 0 || from == nullptr) {
+        store_triangles(operands.first(triangles), from, block);
+        operands = operands.subspan(triangles);
+      } else {
+        fold(operands.front(), Stored{from},
+             [&](const auto& source) HWY_ATTR { B::store(source, rows_, block); });
+        operands = operands.subspan(1);
       }
-      if (B::is_zero(so_far, rows_)) return false;
+      if (B::is_zero(block, rows_)) return false;
     }
     return true;
+  }
+
+  void store_triangles(Operands operands, const Real* from, Real* block) {
+    const bool by_digits = task_.tnorm == TNorm::product;
+    unsigned digits = 0;
+    for (const Operand<Real>& operand : operands) digits |= operand.weight;
+    std::size_t links = 0;
+    for (unsigned digit = by_digits ? std::bit_floor(digits) : 1; digit > 0; digit /= 2) {
+      for (const Operand<Real>& operand : operands) {
+        if (!by_digits || (operand.weight & digit) != 0)
+          chain_[links++] = {{distance(operand), 1 - task_.floor}, static_cast<Real>(operand.weight), 0};
+      }
+      if (digit > 1) ++chain_[links - 1].squarings;
+    }
+    const auto store = by_digits                   ? B::template store_chain<TNorm::product>
+                       : task_.tnorm == TNorm::min ? B::template store_chain<TNorm::min>
+                                                   : B::template store_chain<TNorm::lukasiewicz>;
+    store(from, std::span(chain_).first(links), rows_, block);
   }
 
   /// Hands `use` the source that is `base` folded with the operand. The common cases need no trip through
@@ -176,7 +208,7 @@ class StripPass {
     const Operands stem = extension.first(extension.size() - 1);
     if (!stem.empty() && !std::equal(stem.begin(), stem.end(), stem_members_.begin(), stem_members_.end())) {
       stem_members_ = stem;
-      stem_relates_ = fold_all(stem, base_, stem_);
+      stem_relates_ = fold_all(stem, base_.cells.data(), stem_);
     }
     if (!stem.empty() && !stem_relates_) return;
     Shared& shared = stem.empty() ? base_ : stem_;
@@ -193,7 +225,7 @@ class StripPass {
                        const Exceptions<Real>* exceptions, Shared& shared) {
     // A high floor keeps the subtraction from cancelling more than two bits.
     const bool by_shortfall = squarings == 0 && task_.floor >= 0.25;
-    if (task_.tally != Tally::size_and_own || runs_ > 1 || (exceptions == nullptr && !by_shortfall))
+    if (task_.tally != Tally::other_and_own || runs_ > 1 || (exceptions == nullptr && !by_shortfall))
       return false;
     if (!std::exchange(shared.has_sums, true))
       B::template reduce<false>(product.base, 0, rows_, shared.sums.data());
@@ -274,11 +306,14 @@ class StripPass {
     if (label != masked_label_) {
       for (std::size_t lane = 0; lane < B::strip; ++lane)
         own_[lane] = queries(task_.classes)[lane] == label ? -1 : 0;
+      own_lanes_ = std::count(own_.begin(), own_.end(), -1);
       masked_label_ = label;
     }
-    if (task_.tally == Tally::size_and_own) {
+    if (task_.tally == Tally::other_and_own && own_lanes_ % B::strip == 0) {
+      for (std::size_t lane = 0; lane < B::strip; ++lane) totals[own_lanes_ + lane] += fixed(lane);
+    } else if (task_.tally == Tally::other_and_own) {
       for (std::size_t lane = 0; lane < B::strip; ++lane) {
-        totals[lane] += fixed(lane);
+        totals[lane] += fixed(lane) & ~own_[lane];
         totals[B::strip + lane] += fixed(lane) & own_[lane];
       }
     } else if (task_.tally == Tally::nearest_other) {
@@ -307,7 +342,9 @@ class StripPass {
   /// All ones in the lanes whose class is `masked_label_`.
   alignas(64) std::array<std::int64_t, B::strip> own_;
   Real masked_label_ = -1;
+  std::size_t own_lanes_ = 0;
   std::array<Run, tile_rows> run_;
+  std::array<typename B::Link, longest_chain * 32> chain_;
   const BlockTask<Real>& task_;
   const Real* strip_;
   double magic_;

@@ -58,7 +58,7 @@ struct Operand {
 
 /// What is gathered from the relation R for each query row, bin by bin. R_D relates a continuous target.
 enum class Tally {
-  size_and_own,      ///< ΣR, and ΣR over the row's class
+  other_and_own,     ///< ΣR over the other classes, and over the row's own
   size_and_shared,   ///< ΣR, and ΣR·R_D
   size_by_class,     ///< ΣR over each class
   nearest_other,     ///< max R over the other classes

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "fuzzy/block_kernel.hpp"
 
@@ -32,6 +33,16 @@ struct Blocks {
   static constexpr std::size_t unroll = std::min<std::size_t>(4, strip / lanes);
 
   static HWY_INLINE Vector all(double value) { return hn::Set(tag, static_cast<Real>(value)); }
+
+  /// `fill` would go through memory, and keep the vectors out of the registers.
+  template <std::size_t... places>
+  static HWY_INLINE auto repeated(Vector value, std::index_sequence<places...> /*places*/) {
+    return std::array{(static_cast<void>(places), value)...};
+  }
+  template <std::size_t count = unroll>
+  static HWY_INLINE std::array<Vector, count> several(double value) {
+    return repeated(all(value), std::make_index_sequence<count>());
+  }
 
   struct Stored {
     const Real* block;
@@ -149,6 +160,50 @@ struct Blocks {
     }
   }
 
+  /// One of several triangles that are folded together.
+  struct Link {
+    Shortfall shortfall;
+    /// Łukasiewicz's t-norm takes the weight. A product is built from its weights' binary digits, the highest
+    /// first, so its members share their squarings; this many come after the link.
+    Real weight;
+    int squarings;
+  };
+
+  /// Folds all the triangles into `from`, or into 1 if that is null, with one trip through memory.
+  template <TNorm tnorm>
+  static HWY_NOINLINE void store_chain(const Real* from, std::span<const Link> chain, std::size_t rows,
+                                       Real* block) {
+    // Each link waits for the one before, so two rows go at once.
+    for (std::size_t first = 0; first < rows; first += 2) {
+      const std::array<std::size_t, 2> pair{first, std::min(first + 1, rows - 1)};
+      for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
+        const auto row_of = [&](std::size_t v) { return pair[v % 2]; };
+        const auto lane_of = [&](std::size_t v) { return lane + v / 2 * lanes; };
+        // A product itself, and for the other t-norms its shortfall.
+        auto values = several<2 * unroll>(tnorm == TNorm::product ? 1 : 0);
+        for (const Link& link : chain) {
+          for (std::size_t v = 0; v < values.size(); ++v) {
+            const Vector lack = link.shortfall(row_of(v), lane_of(v));
+            values[v] = tnorm == TNorm::product ? hn::NegMulAdd(values[v], lack, values[v])
+                        : tnorm == TNorm::min   ? hn::Max(values[v], lack)
+                                                : hn::MulAdd(hn::Set(tag, link.weight), lack, values[v]);
+          }
+          for (int i = 0; tnorm == TNorm::product && i < link.squarings; ++i) {
+            for (Vector& value : values) value = value * value;
+          }
+        }
+        for (std::size_t v = 0; v < values.size(); ++v) {
+          const Vector before = from == nullptr ? all(1) : Stored{from}(row_of(v), lane_of(v));
+          values[v] = tnorm == TNorm::product ? before * values[v]
+                      : tnorm == TNorm::min   ? hn::Min(before, all(1) - values[v])
+                                              : hn::Max(all(0), before - values[v]);
+        }
+        for (std::size_t v = 0; v < values.size(); ++v)
+          hn::Store(values[v], tag, block + row_of(v) * strip + lane_of(v));
+      }
+    }
+  }
+
   /// Each lane's sum or maximum over these rows.
   template <bool maximum, class Source>
   static HWY_NOINLINE void reduce(const Source& source, std::size_t first, std::size_t end,
@@ -156,11 +211,9 @@ struct Blocks {
     // Short partial sums keep float32's rounding near 1e-7 even when one value is added again and again.
     constexpr std::size_t run = 16;
     for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
-      std::array<Vector, unroll> totals;
-      totals.fill(all(0));
+      auto totals = several(0);
       for (std::size_t start = first; start < end; start += run) {
-        std::array<Vector, unroll> parts;
-        parts.fill(all(0));
+        auto parts = several(0);
         const auto take = [&](std::size_t row) HWY_ATTR {
           for (std::size_t v = 0; v < unroll; ++v) {
             parts[v] = maximum ? hn::Max(parts[v], source(row, lane + v * lanes))
@@ -192,9 +245,8 @@ struct Blocks {
     usual.source.distance.residents = &exceptions.usual;
     product.source.distance.residents = exceptions.values.data() + first;
     for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
-      std::array<Vector, unroll> sums;
-      sums.fill(all(0));
-      std::array<Vector, unroll> listed = sums;
+      auto sums = several(0);
+      auto listed = several(0);
       for (std::size_t k = 0; k < rows.size(); ++k) {
         for (std::size_t v = 0; v < unroll; ++v) {
           const Vector base = product.base(rows[k], lane + v * lanes);

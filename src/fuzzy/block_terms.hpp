@@ -25,7 +25,7 @@ class BlockMeasure {
   Tally tally() const {
     if (scoring_.measure == Measure::monotone_entropy) return Tally::size_by_class;
     if (scoring_.measure == Measure::dependency) return lower_tally();
-    return scoring_.has_fuzzy_target() ? Tally::size_and_shared : Tally::size_and_own;
+    return scoring_.has_fuzzy_target() ? Tally::size_and_shared : Tally::other_and_own;
   }
   /// Gives 1 minus the membership in the lower approximation.
   Tally lower_tally() const {
@@ -41,13 +41,13 @@ class BlockMeasure {
     const auto rows = static_cast<double>(scoring_.rows());
     switch (scoring_.measure) {
       case Measure::entropy:
-        return entropy_term(totals[0], rows);
+        return entropy_term(size_of(totals), rows);
       case Measure::conditional_entropy:
-        return conditional_entropy_term(totals[1], totals[0]);
+        return conditional_entropy_term(totals[1], size_of(totals));
       case Measure::dependency:
         return 1 - totals[0];
       case Measure::loo_entropy:
-        return loo_entropy_term(totals[1], totals[0], shares_[row], scoring_.prior);
+        return loo_entropy_term(totals[1], size_of(totals), shares_[row], scoring_.prior);
       default:
         double size = 0;
         for (std::size_t label = 0; label < scoring_.classes(); ++label) size += totals[label];
@@ -59,8 +59,11 @@ class BlockMeasure {
   }
 
  private:
+  double size_of(const RowTotals& totals) const { return totals[0] + (has_fuzzy_target_ ? 0 : totals[1]); }
+
   const Scoring& scoring_;
   std::vector<double> shares_;
+  bool has_fuzzy_target_ = scoring_.has_fuzzy_target();
 };
 
 }  // namespace roughcut
