@@ -9,6 +9,7 @@
 
 #include "fuzzy/block_terms.hpp"
 #include "fuzzy/panel_exchange.hpp"
+#include "ledger.hpp"
 
 namespace roughcut {
 namespace {
@@ -153,10 +154,16 @@ class Engine : public BlockEngine {
     return divide_up(left, divide_up(left, most));
   }
 
-  std::size_t slice_rows(const Sweep& work) const {
+  /// The attributes that each pair of rows is compared on, the class among them.
+  static std::size_t members_of(const Sweep& work) {
     std::size_t members = 1 + work.base.size();
     for (const Subset& extension : work.extensions) members += extension.size();
-    const std::size_t rows = tuning_.slice_work * most_threads_ * world_.size() / (members * scoring_.rows());
+    return members;
+  }
+
+  std::size_t slice_rows(const Sweep& work) const {
+    const std::size_t rows =
+        tuning_.slice_work * most_threads_ * world_.size() / (members_of(work) * scoring_.rows());
     const std::size_t unit = rows < usual_panel_rows() ? lanes * most_threads_ : usual_panel_rows();
     return std::max(unit, rows / unit * unit);
   }
@@ -233,6 +240,8 @@ class Engine : public BlockEngine {
         outcomes[(k + 1) % 2].transfer.nudge();
         progress_(work.share_done((static_cast<double>(k) + share) / static_cast<double>(panels.size())));
       });
+      count_work(
+          static_cast<std::int64_t>((panels[k].end - panels[k].first) * task.residents * members_of(work)));
       send_to_owner(outcome, work.tally);
       if (k > 0) collect(outcomes[(k - 1) % 2]);
     }

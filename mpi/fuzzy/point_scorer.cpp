@@ -105,7 +105,7 @@ class PointScorer : public FuzzyScorer {
 
   /// Past this, blocks are as fast: they run at a higher rate, and share the base among the extensions.
   double most_work(const Request& request, const Subset& extension) const {
-    const std::size_t members = extension.size() + (request.extensions.size() == 1 ? request.base.size() : 0);
+    const std::size_t members = extension.size() + request.base.size() / (extension.empty() ? 1 : 8);
     const auto rows = static_cast<double>(scoring_.rows());
     return std::min(most_work_a_subset, tuning_.point_work_share * rows * rows *
                                             static_cast<double>(std::max<std::size_t>(1, members)));

@@ -1,43 +1,64 @@
 #include "fuzzy/repeated_rows.hpp"
 
+#include <bit>
 #include <cmath>
-#include <unordered_map>
 
 #include "random.hpp"
 #include "table/ranking.hpp"
 
 namespace roughcut {
+namespace {
 
-std::vector<std::int32_t> group_repeated_rows(const World& world, const DealtTable& attributes) {
-  const auto rows = static_cast<double>(attributes.rows);
-  std::vector<std::uint64_t> hashes(attributes.rows);
-  // −log of the chance that two rows match on every attribute.
+/// −log of the chance that two rows match on this column.
+double surprise_of(const std::vector<double>& values) {
+  const Ranking ranking = rank_values(values);
+  double matches = std::pow(values.size() - ranking.order.size(), 2);
+  for (std::size_t place = 0; place < ranking.distinct.size(); ++place)
+    matches += std::pow(ranking.count(place), 2);
+  return std::log2(std::pow(values.size(), 2) / matches);
+}
+
+/// Whether chance cannot explain two rows that match on every attribute.
+bool matches_mean_copies(const World& world, const DealtTable& attributes) {
+  const double enough = 2 * std::log2(attributes.rows) + 7;
   ExactSum surprise;
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t place = 0; place < attributes.columns.size(); ++place) {
-    const std::vector<double>& values = attributes.columns[place].values;
-    if (values.empty()) continue;
-    const std::vector<std::int32_t> codes = code_values(values);
-    std::vector<double> counts(codes.size());
-    for (const std::int32_t code : codes) ++counts[code];
-    double matches = 0;
-    for (const double count : counts) matches += count * count;
-#pragma omp critical
-    {
-      surprise.add(std::log2(rows * rows / matches));
-      for (std::size_t row = 0; row < codes.size(); ++row)
-        hashes[row] += mix_bits((place + 1) << 32 | codes[row]);
-    }
+  // A few columns mostly settle it, and each costs a sort.
+  for (const Column& column : attributes.columns) {
+    if (!column.values.empty() && surprise.value() <= enough) surprise.add(surprise_of(column.values));
   }
   world.sum(std::span(&surprise, 1));
-  if (surprise.value() <= 2 * std::log2(rows) + 7) return {};
+  return surprise.value() > enough;
+}
 
+std::vector<std::uint64_t> hash_rows(const World& world, const DealtTable& attributes) {
+  std::vector<std::uint64_t> hashes(attributes.rows);
+  for (std::size_t place = 0; place < attributes.columns.size(); ++place) {
+    const std::vector<double>& values = attributes.columns[place].values;
+    const std::uint64_t salt = mix_bits(place + 1);
+    for (std::size_t row = 0; row < values.size(); ++row)
+      hashes[row] += mix_bits(
+          salt + std::bit_cast<std::uint64_t>(is_missing(values[row]) ? missing_cell : values[row] + 0.0));
+  }
   world.sum(hashes);
-  std::unordered_map<std::uint64_t, std::int32_t> group_of(hashes.size());
-  std::vector<std::int32_t> groups;
-  groups.reserve(hashes.size());
-  for (const std::uint64_t hash : hashes)
-    groups.push_back(group_of.emplace(hash, group_of.size()).first->second);
+  return hashes;
+}
+
+}  // namespace
+
+std::vector<std::int32_t> group_repeated_rows(const World& world, const DealtTable& attributes) {
+  if (!matches_mean_copies(world, attributes)) return {};
+  const std::vector<std::uint64_t> hashes = hash_rows(world, attributes);
+  // Open addressing, since a node for each row would be the peak of a rank's memory.
+  std::vector<std::int32_t> first_rows(2 * hashes.size(), -1);
+  std::vector<std::int32_t> groups(hashes.size());
+  std::int32_t count = 0;
+  for (std::size_t row = 0; row < hashes.size(); ++row) {
+    std::size_t slot = hashes[row] % first_rows.size();
+    while (first_rows[slot] >= 0 && hashes[first_rows[slot]] != hashes[row])
+      slot = (slot + 1) % first_rows.size();
+    if (first_rows[slot] < 0) first_rows[slot] = static_cast<std::int32_t>(row);
+    groups[row] = first_rows[slot] == static_cast<std::int32_t>(row) ? count++ : groups[first_rows[slot]];
+  }
   return groups;
 }
 

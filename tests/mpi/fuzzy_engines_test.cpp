@@ -74,6 +74,7 @@ struct Case {
       if (!world.is_coordinator()) continue;
       for (std::size_t i = 0; i < expected.size(); ++i) {
         EXPECT_NEAR(scores[i].value, expected[i].value, tolerance) << "extension " << i;
+        if (!request.with_errors) continue;
         EXPECT_NEAR(scores[i].gain, expected[i].gain, 2 * tolerance) << "extension " << i;
         EXPECT_NEAR(scores[i].gain_error, expected[i].gain_error, 1e-6) << "extension " << i;
       }
@@ -155,6 +156,37 @@ TEST(BlockEngine, ProductShortcutsAgreeWithTheDefinitions) {
         make_target(reference::random_target(example.random, example.scoring.rows(), 2), {}, 2);
     for (double& cell : example.columns[3].values) cell = example.random.below(5) == 0 ? cell : missing_cell;
     example.check_blocks();
+  });
+}
+
+TEST(BlockEngine, ChainsOfManyWeightedMembersAgreeWithTheDefinitions) {
+  for_cases(9, {37, 520}, Closure::none, [](Case& example) {
+    example.scoring.relation.scale = Scale::rank;
+    example.scoring.relation.width = 8;
+    for (Column& column : example.columns) column.type = ColumnType::numeric;
+    example.request.base.resize(example.scoring.rows() < 100 ? 19 : 5);
+    for (Member& member : example.request.base)
+      member = {static_cast<int>(example.random.below(4)), 1 + static_cast<int>(example.random.below(7))};
+    example.check_blocks();
+  });
+}
+
+TEST(PointTrees, AgreeWithTheDefinitions) {
+  for_cases(48, {2, 5, 70, 260, 33, 150, 530}, Closure::none, [](Case& example) {
+    Scoring& scoring = example.scoring;
+    scoring.relation.floor = 0;
+    scoring.relation.kernel = Kernel::triangle;
+    if (scoring.measure == Measure::loo_entropy) scoring.measure = Measure::dependency;
+    if (scoring.has_fuzzy_target()) scoring.target.type = TargetType::classes;
+    example.request.with_errors = false;
+    // The lower limits leave some subsets to the blocks.
+    const Tuning tuning{.slice_work = 1000,
+                        .fewest_point_rows = 0,
+                        .point_work_share = std::array{1e6, 1e6, 1.0}[example.random.below(3)]};
+    example.check(1e-6, [&](DealtTable& table) {
+      return make_block_scorer(
+          test_world(), scoring, table, [](double) {}, tuning);
+    });
   });
 }
 
