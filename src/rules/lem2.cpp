@@ -10,6 +10,8 @@ namespace {
 
 /// Counting a cell for a stage is this many times as quick as following one in `SparseGrowth`.
 constexpr std::size_t stage_speed = 4;
+/// A stage first lists the conditions that one of its rows in this many meets.
+constexpr std::uint32_t rarest_share = 8;
 
 /// Covers one goal. Each rule most often starts as the last one did, so the counts behind that start are
 /// kept, and lose the rows that get covered.
@@ -23,7 +25,13 @@ class Lem2 {
         block_sizes_(block_sizes),
         sparse_(sparse),
         uncovered_(goal.wanted),
-        losses_(index.conditions()) {}
+        losses_(index.conditions()) {
+    for (int attribute = 0; attribute < index.table.attributes(); ++attribute) {
+      const auto sizes =
+          block_sizes.subspan(index.number({attribute, 0}), index.table.columns[attribute].levels());
+      largest_blocks_.push_back(*std::max_element(sizes.begin(), sizes.end()));
+    }
+  }
 
   Cover cover() {
     Cover rules;
@@ -42,39 +50,51 @@ class Lem2 {
   /// The uncovered rows that meet the first so many conditions of the path.
   struct Stage {
     std::uint32_t rows = 0;
+    /// Conditions that fewer of them meet may be left out. A column of many values has little else.
+    std::uint32_t least = 0;
     /// How many of them meet each condition, by its number.
     std::vector<std::uint32_t> counts;
     /// The conditions that all of them meet, best first. These narrow a rule but need no stage of their own.
     std::vector<Candidate> shared;
     /// A heap of the others. Counts only fall, so one is brought up to date when it reaches the top.
     std::vector<Candidate> heap;
+
+    /// Conditions that were left out stay at 0.
+    void lose(std::size_t number, std::uint32_t count) { counts[number] -= std::min(counts[number], count); }
+    /// Whether a condition that was left out may be the best.
+    bool is_spent() const { return least > 1 && (heap.empty() || heap.front().count < least); }
   };
 
   /// Readies the stage at the end of the path. Its rows all agree on the `tested` attributes.
   void count_stage(const std::vector<bool>& tested) {
+    Stage& stage = emptied_stage();
+    const Stage* parent = path_.empty() ? nullptr : &stages_[path_.size() - 1];
+    stage.rows = parent != nullptr ? parent->counts[index_.number(path_.back())] : 0;
+    if (parent != nullptr && stage.rows > parent->rows / 2) {
+      count_by_difference(stage, *parent, tested);
+    } else {
+      count_afresh(stage, tested, UINT32_MAX);
+    }
+  }
+
+  Stage& emptied_stage() {
     if (stages_.size() == path_.size()) stages_.emplace_back().counts.resize(index_.conditions());
     Stage& stage = stages_[path_.size()];
     for (std::vector<Candidate>* list : {&stage.shared, &stage.heap}) {
       for (const Candidate& old : *list) stage.counts[index_.number(old.condition)] = 0;
       list->clear();
     }
-    const Stage* parent = path_.empty() ? nullptr : &stages_[path_.size() - 1];
-    stage.rows = parent != nullptr ? parent->counts[index_.number(path_.back())] : 0;
     rows_.clear();
-    if (parent != nullptr && stage.rows > parent->rows / 2) {
-      count_by_difference(stage, *parent, tested);
-    } else {
-      count_afresh(stage, tested);
-    }
-    std::make_heap(stage.heap.begin(), stage.heap.end());
+    return stage;
   }
 
-  /// Calls `use` with each untested condition that some of `rows_` meet, and how many do.
+  /// Calls `use` with each untested condition that some of `rows_` meet, and how many do. It passes over
+  /// attributes with no value that `least` rows have.
   template <class Use>
-  void count_rows(const std::vector<bool>& tested, const Use& use) const {
+  void count_rows(const std::vector<bool>& tested, std::uint32_t least, const Use& use) const {
     if (rows_.empty()) return;
     for (int attribute = 0; attribute < index_.table.attributes(); ++attribute) {
-      if (tested[attribute]) continue;
+      if (tested[attribute] || largest_blocks_[attribute] < least) continue;
       const Codes& column = index_.table.columns[attribute];
       ValueCounter counter(column.levels());
       const auto count = [&](const auto* codes) {
@@ -85,16 +105,19 @@ class Lem2 {
     }
   }
 
-  void count_afresh(Stage& stage, const std::vector<bool>& tested) {
+  void count_afresh(Stage& stage, const std::vector<bool>& tested, std::uint32_t last_least) {
     stage.rows = 0;
     index_.for_each_match(path_, uncovered_, [&](Row row) {
       rows_.push_back(row);
       stage.rows += weights_[row];
     });
-    count_rows(tested, [&](Condition condition, std::uint32_t count) {
+    stage.least = std::min(stage.rows, last_least) / rarest_share;
+    count_rows(tested, stage.least, [&](Condition condition, std::uint32_t count) {
+      if (count < stage.least) return;
       stage.counts[index_.number(condition)] = count;
       stage.heap.push_back({count, block_sizes_[index_.number(condition)], condition});
     });
+    std::make_heap(stage.heap.begin(), stage.heap.end());
   }
 
   /// Quicker when the path's last condition turns away few of the parent's rows.
@@ -107,12 +130,14 @@ class Lem2 {
     index_.for_each_match(std::span(path_).first(path_.size() - 1), uncovered_, [&](Row row) {
       if (!index_.meets(row, path_.back())) rows_.push_back(row);
     });
-    count_rows(tested, [&](Condition condition, std::uint32_t count) {
-      stage.counts[index_.number(condition)] -= count;
+    stage.least = parent.least;
+    count_rows(tested, stage.least, [&](Condition condition, std::uint32_t count) {
+      stage.lose(index_.number(condition), count);
     });
     for (Candidate& candidate : stage.heap)
       candidate.count = stage.counts[index_.number(candidate.condition)];
     std::erase_if(stage.heap, [](const Candidate& candidate) { return candidate.count == 0; });
+    std::make_heap(stage.heap.begin(), stage.heap.end());
   }
 
   /// Leaves at the top of the heap the best condition that some of the rows fail.
@@ -156,7 +181,10 @@ class Lem2 {
     std::size_t counted = 0;
     for (std::size_t depth = 0;; ++depth) {
       Stage& stage = stages_[depth];
-      refresh(stage);
+      for (refresh(stage); stage.is_spent(); refresh(stage)) {
+        path_.resize(depth);
+        count_afresh(emptied_stage(), tested, stage.least);
+      }
       for (const Candidate& shared : stage.shared) {
         if (completes(shared.condition)) return conditions;
       }
@@ -192,15 +220,13 @@ class Lem2 {
         goal_.report_covered(row);
         rows += weights_[row];
       }
-      count_rows(none, [&](Condition condition, std::uint32_t count) {
+      count_rows(none, 0, [&](Condition condition, std::uint32_t count) {
         if (losses_[index_.number(condition)] == 0) met.push_back(index_.number(condition));
         losses_[index_.number(condition)] += count;
       });
       Stage& stage = stages_[depth];
       stage.rows -= rows;
-      // Tested attributes were not counted.
-      for (const std::size_t number : met)
-        stage.counts[number] -= std::min(stage.counts[number], losses_[number]);
+      for (const std::size_t number : met) stage.lose(number, losses_[number]);
     }
     for (const std::size_t number : met) losses_[number] = 0;
   }
@@ -210,6 +236,7 @@ class Lem2 {
   std::span<const std::uint32_t> weights_;
   std::span<const std::uint32_t> block_sizes_;
   const std::optional<SparseGrowth>& sparse_;
+  std::vector<std::uint32_t> largest_blocks_;
   BitSet uncovered_;
   std::vector<Condition> path_;
   std::deque<Stage> stages_;
