@@ -9,6 +9,7 @@
 #include "checkpoint.hpp"
 #include "error.hpp"
 #include "options/common.hpp"
+#include "sparse_problem.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -59,9 +60,9 @@ const Method& apply_method(Options& options) {
   return method;
 }
 
-Problem prepare_for_search(Job& job, SearchSettings& settings) {
+Problem prepare_for_search(Job& job, SearchSettings& settings, SparseColumns* sparse) {
   if (job.options.has("count")) settings.count = job.options.whole("count", 1, 1'000'000'000);
-  LoadedTable loaded = load_table(job, job.options.arguments());
+  LoadedTable loaded = load_table(job, job.options.arguments(), sparse);
   job.end_phase("read");
   job.checkpoint->tie_to_data(loaded.fingerprint);
 
@@ -72,7 +73,8 @@ Problem prepare_for_search(Job& job, SearchSettings& settings) {
     if (member.weight == 0) throw Error(ExitCode::usage, "--require takes weights from 1");
     wanted.push_back(member.attribute);
   }
-  Problem problem = prepare(job, std::move(loaded), wanted);
+  Problem problem = sparse != nullptr ? prepare(job, std::move(loaded), wanted, *sparse)
+                                      : prepare(job, std::move(loaded), wanted);
   settings.required = as_attributes(problem, required, "--require");
   settings.announce = [&job](const std::string& task) { job.console.begin(task); };
 

@@ -9,6 +9,7 @@
 #include "problem.hpp"
 #include "result/result_file.hpp"
 #include "search/search.hpp"
+#include "table/sparse.hpp"
 
 namespace roughcut {
 
@@ -40,8 +41,8 @@ OptionSpec method_option();
 const Method& apply_method(Options& options);
 
 /// Collective. Loads and prepares the job's arguments, keeping the columns of --require, and fills in
-/// the settings' `required`, `count` and `announce`.
-Problem prepare_for_search(Job& job, SearchSettings& settings);
+/// the settings' `required`, `count` and `announce`. Given `sparse`, sparse files stay so.
+Problem prepare_for_search(Job& job, SearchSettings& settings, SparseColumns* sparse = nullptr);
 
 /// Adds the members' names under `key`, and their weights.
 void describe_subset(const Subset& subset, const std::vector<std::string>& names, const std::string& key,

@@ -10,8 +10,8 @@ namespace roughcut {
 /// follow the cells written. It gets an entry for each column.
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse);
 
-/// Collective. Refuses a problem whose attributes would not fit one rank, at so many bytes a cell.
-void require_room_on_one_rank(const Job& job, const Problem& problem, std::size_t cell_bytes);
+/// Collective. Refuses a problem whose codes would not fit, shared among so many ranks.
+void require_room_for_codes(const Job& job, const Problem& problem, std::size_t ranks);
 
 /// Collective. Keeps `sparse` in step with the rows that it leaves out.
 /// A target that is set aside is named in the result, but its cells play no part.

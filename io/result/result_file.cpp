@@ -10,6 +10,7 @@
 
 #include "error.hpp"
 #include "hdf5/values.hpp"
+#include "json_object.hpp"
 
 namespace roughcut {
 namespace {
@@ -122,7 +123,8 @@ Json read_dataset(hid_t dataset) {
         values.push_back(std::isnan(value) ? Json() : Json(value));
       }
   }
-  return H5Sget_simple_extent_type(h5::Handle(H5Dget_space(dataset))) == H5S_SCALAR ? values.at(0) : values;
+  if (H5Sget_simple_extent_type(h5::Handle(H5Dget_space(dataset))) == H5S_SCALAR) return values.at(0);
+  return values;
 }
 
 Json unflatten(const Json& fields) {
@@ -130,7 +132,8 @@ Json unflatten(const Json& fields) {
   Json lists = Json::array();
   std::size_t next = 0;
   for (const Json& length : fields.at("lengths")) {
-    Json list = keyed ? Json::object() : Json::array();
+    Json list = keyed ? object_with_room(std::min(length.get<std::size_t>(), fields.at("keys").size()))
+                      : Json::array();
     for (std::size_t i = 0; i < length.get<std::size_t>(); ++i, ++next) {
       const Json& value = fields.at("values").at(next);
       if (keyed) {
@@ -147,8 +150,9 @@ Json unflatten(const Json& fields) {
 
 Json read_group(hid_t group, int depth) {
   if (depth > deepest_nesting) throw h5::Failure("its groups nest too deeply");
-  Json fields = Json::object();
-  for (const std::string& name : h5::children(group)) {
+  const std::vector<std::string> names = h5::children(group);
+  Json fields = object_with_room(names.size());
+  for (const std::string& name : names) {
     if (depth == 0 && name == "state") continue;
     const h5::Handle child = h5::open(group, name);
     fields[name] = H5Iget_type(child) == H5I_GROUP ? read_group(child, depth + 1) : read_dataset(child);
@@ -159,7 +163,9 @@ Json read_group(hid_t group, int depth) {
   if (layout != "records") return unflatten(fields);
   Json records = Json::array();
   for (const auto& field : fields.items()) {
-    for (std::size_t i = 0; i < field.value().size(); ++i) records[i][field.key()] = field.value().at(i);
+    Json column = std::move(field.value());
+    while (records.size() < column.size()) records.push_back(object_with_room(fields.size()));
+    for (std::size_t i = 0; i < column.size(); ++i) records[i][field.key()] = std::move(column.at(i));
   }
   return records;
 }

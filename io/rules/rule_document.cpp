@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "error.hpp"
+#include "json_object.hpp"
 #include "result/result_file.hpp"
 #include "result/selected_columns.hpp"
 #include "table/cell_text.hpp"
@@ -47,7 +48,7 @@ double number_or_gap(const Json& value) {
 }
 
 Json describe_rule(const Rule& rule, const RuleSet& set, const std::vector<int>& stored_places) {
-  Json values = Json::object();
+  Json values = object_with_room(rule.conditions.size());
   std::string text;
   std::vector<int> attributes;
   std::vector<Code> codes;
@@ -59,7 +60,7 @@ Json describe_rule(const Rule& rule, const RuleSet& set, const std::vector<int>&
     attributes.push_back(stored_places[condition.attribute]);
     codes.push_back(condition.value);
   }
-  Json record;
+  Json record = object_with_room(10);
   record["if"] = std::move(values);
   record["then"] = set.class_names[rule.decision];
   record["support"] = rule.support;

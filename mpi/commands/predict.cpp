@@ -5,6 +5,7 @@
 #include "command.hpp"
 #include "crisp/shard.hpp"
 #include "error.hpp"
+#include "json_object.hpp"
 #include "load/later_table.hpp"
 #include "options/column_names.hpp"
 #include "options/common.hpp"
@@ -193,7 +194,9 @@ void run(Job& job) {
   job.end_phase("predict");
 
   world.on_coordinator([&] {
-    Json document{{"kind", "predictions"}, {"target", set.target}};
+    Json document = object_with_room();
+    document["kind"] = "predictions";
+    document["target"] = set.target;
     if (job.options.flag("json")) describe_predictions(set, predictions, document);
     describe_counts(predictions, document);
     if (has_truth) describe_accuracy(table.columns.back(), set, predictions, document);

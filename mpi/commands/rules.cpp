@@ -5,6 +5,7 @@
 #include "crisp/discrete_table.hpp"
 #include "crisp/reducts.hpp"
 #include "error.hpp"
+#include "json_object.hpp"
 #include "options/common.hpp"
 #include "options/discrete.hpp"
 #include "rules/rule_document.hpp"
@@ -99,7 +100,7 @@ void run(Job& job) {
   const auto dot = job.claim_output("dot");
   const GranularProblem table = load_granules(job);
   job.world.on_coordinator([&] {
-    Json document;
+    Json document = object_with_room();
     document["kind"] = "rules";
     document["learner"] = job.options.text("learner");
     learn(job, table, document);

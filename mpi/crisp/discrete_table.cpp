@@ -16,9 +16,6 @@
 namespace roughcut {
 namespace {
 
-/// The coordinator's codes, and their merged copy.
-constexpr std::size_t granule_cell_bytes = 2;
-
 void send_coding(const World& world, const Coding& coding) {
   std::vector<double> numbers = coding.points;
   numbers.insert(numbers.end(), {coding.fill, static_cast<double>(coding.kind)});
@@ -150,7 +147,7 @@ GranularProblem load_granules(Job& job) {
     restrict_to(problem, attributes_of(
                              as_attributes(problem, named, options.has("from") ? "--from" : "--attributes")));
   }
-  require_room_on_one_rank(job, problem, granule_cell_bytes);
+  require_room_for_codes(job, problem, 1);
   DiscreteColumns discrete = discretize(job.world, problem, settings, earlier.cuts, sparse);
   table.codings = std::move(discrete.codings);
   gather_codings(job.world, problem, table.codings, false);

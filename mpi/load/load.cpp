@@ -155,7 +155,9 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   if (paths.empty())
     throw Error(ExitCode::usage, "name the file that holds the table, or - for standard input");
   const MemoryBudget budget = budget_for(job);
-  TableFiles files(world, paths, read_settings(job.options), budget, sparse);
+  // Of a sparse file, only the chosen columns are spread over all rows.
+  SparseColumns listed;
+  TableFiles files(world, paths, read_settings(job.options), budget, choice.places ? &listed : sparse);
   std::optional<TableFiles> labels;
   if (job.options.has("labels"))
     labels.emplace(world, label_paths(job.options), settings_for_labels(files.settings()), budget);
@@ -184,10 +186,18 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
       requests[place].as_written = choice.as_written && !source.has_hdf5();
       chosen.push_back(names[place]);
     }
+    for (std::size_t place = 0; place < files.layout().columns.size(); ++place) {
+      if (!requests[place].is_used) files.pass_over(place);
+    }
   }
 
   loaded.table = read_typed_columns(world, files, std::span(requests).first(files.layout().columns.size()),
                                     loaded.notes, job.units);
+  if (!listed.empty()) budget.require(files.name(), files.rows(), chosen.size());
+  for (std::size_t place = 0; place < listed.size(); ++place) {
+    if (listed[place].is_sparse())
+      loaded.table.columns[place] = dense_copy(loaded.table.columns[place], listed[place]);
+  }
   loaded.forms = files.forms();
   loaded.row_names = files.row_names();
   if (files.layout().last_is_optional && !choice.places) drop_last_column_if_empty(world, loaded.table);
@@ -200,10 +210,12 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
 
 }  // namespace
 
-void require_room_on_one_rank(const Job& job, const Problem& problem, std::size_t cell_bytes) {
-  const MemoryBudget whole{budget_for(job).bytes, 1, cell_bytes};
-  whole.require(input_name(job.options.arguments().front()), problem.rows(),
-                problem.attributes.columns.size(), 0);
+void require_room_for_codes(const Job& job, const Problem& problem, std::size_t ranks) {
+  if (job.given_table != nullptr) return;
+  // A byte for a code, and one for its copy while rows are moved or merged.
+  const MemoryBudget budget{budget_for(job).bytes, ranks, 2};
+  budget.require(input_name(job.options.arguments().front()), problem.rows(),
+                 problem.attributes.columns.size());
 }
 
 LoadedTable load_later_table(Job& job, const std::vector<std::string>& paths, const ColumnChoice& choice,

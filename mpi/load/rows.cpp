@@ -40,6 +40,8 @@ class Dealer {
         line_base_(line_base),
         own_(own),
         parcels_(world.size()) {
+    for (const ColumnLayout& column : part.layout.columns)
+      stored_columns_ += column.storage != Storage::dropped;
     part.rows = 0;
   }
 
@@ -52,7 +54,7 @@ class Dealer {
       if (part_.sparse != nullptr)
         text_bytes += column->cells.size() * (sizeof(double) + sizeof(std::uint32_t));
     }
-    const std::size_t dense_columns = part_.sparse != nullptr ? 1 : part_.layout.columns.size();
+    const std::size_t dense_columns = part_.sparse != nullptr ? 1 : stored_columns_;
     world_.together([&] { budget_.require(part_.name, rows_before_ + rows, dense_columns, text_bytes); });
   }
 
@@ -119,6 +121,7 @@ class Dealer {
   std::size_t rows_before_;
   std::uint64_t line_base_;
   std::span<RawColumn* const> own_;
+  std::size_t stored_columns_ = 0;
   std::uint64_t line_ = part_.layout.data_line;
   std::vector<std::vector<char>> parcels_;
   std::vector<Block> shares_;

@@ -158,6 +158,16 @@ bool TableFiles::cut_off_totals(const std::vector<RawColumn>& own) {
   return found;
 }
 
+void TableFiles::pass_over(std::size_t place) {
+  const auto is_csv = [](const Part& part) { return part.layout.format == Format::csv; };
+  if (std::none_of(parts_.begin(), parts_.end(), is_csv)) store_as(place, Storage::dropped);
+}
+
+void TableFiles::store_as(std::size_t place, Storage storage) {
+  layout_.columns[place].storage = storage;
+  for (Part& part : parts_) part.layout.columns[place].storage = storage;
+}
+
 std::vector<RawColumn> TableFiles::read() {
   for (;;) {
     std::vector<RawColumn> own = read_parts();
@@ -166,11 +176,8 @@ std::vector<RawColumn> TableFiles::read() {
 }
 
 std::vector<RawColumn> TableFiles::read_as_words(const std::vector<bool>& wanted) {
-  for (std::size_t place = 0; place < wanted.size(); ++place) {
-    const Storage storage = wanted[place] ? Storage::words : Storage::dropped;
-    layout_.columns[place].storage = storage;
-    for (Part& part : parts_) part.layout.columns[place].storage = storage;
-  }
+  for (std::size_t place = 0; place < wanted.size(); ++place)
+    store_as(place, wanted[place] ? Storage::words : Storage::dropped);
   const std::size_t rows_before = rows_;
   std::vector<RawColumn> own = read_parts();
   if (rows_ != rows_before) throw Error(ExitCode::bad_data, "{} changed during the run", name());

@@ -26,6 +26,8 @@ class TableFiles {
   /// Known once they are read.
   std::size_t rows() const { return rows_; }
 
+  /// Spares the memory of a column that nothing needs. Text keeps it, as evidence on a row of totals.
+  void pass_over(std::size_t place);
   /// Collective. This rank's columns, without any row of totals.
   std::vector<RawColumn> read();
   /// Collective. Reads again, keeping the spelling of every cell in the `wanted` columns and dropping the
@@ -42,6 +44,7 @@ class TableFiles {
 
  private:
   bool can_stay_sparse() const;
+  void store_as(std::size_t place, Storage storage);
   void survey_sparse_parts();
   void join_layout(const Part& part);
   std::vector<RawColumn> read_parts();

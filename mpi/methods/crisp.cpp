@@ -13,6 +13,7 @@
 #include "rules/rule_document.hpp"
 #include "rules/rule_text.hpp"
 #include "search/reduct.hpp"
+#include "sparse_problem.hpp"
 
 namespace roughcut {
 namespace {
@@ -87,12 +88,14 @@ StateAccess select(Job& job, Json& document) {
   const DiscretizeSettings cutting = discretizing_of(job.options);
   SearchSettings settings{.threshold = options.number("threshold", 0, 1e6)};
   if (options.has("search")) settings.direction = options.choice<Direction>("search");
-  Problem problem = prepare_for_search(job, settings);
+  SparseColumns sparse;
+  Problem problem = prepare_for_search(job, settings, uses_partitions(options) ? &sparse : nullptr);
+  require_room_for_codes(job, problem, job.world.size());
   Scoring scoring = make_scoring(job, problem);
   // Discrete methods see a continuous target as its classes.
   if (scoring.target.type == TargetType::continuous) scoring.target.type = TargetType::classes;
 
-  DiscreteColumns discrete = discretize(job.world, problem, cutting);
+  DiscreteColumns discrete = discretize(job.world, problem, cutting, {}, sparse);
   std::optional<CrispScorer> crisp;
   std::unique_ptr<Scorer> fuzzy;
   if (uses_partitions(options)) {

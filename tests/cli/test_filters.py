@@ -231,6 +231,7 @@ def write_odd_documents(roughcut):
         ("inspect", "columns"),
         ("rules --discretize width", "rules cuts"),
         ("rules --learner id3 --attributes V1,V3,V7,V8,V9 --missing mean", "tree cuts"),
+        ("select --method cebarkcc", "steps cuts"),
         ("reducts --max-reducts 5", "reducts core"),
     ],
 )
@@ -240,6 +241,19 @@ def test_other_commands_read_sparse_files_as_dense_ones(roughcut, command, keys)
     dense = roughcut.json(*words, "t.csv")
     sparse = roughcut.json(*words, "t.svm", "--format", "libsvm", ranks=2)
     assert all(sparse[key] == dense[key] for key in keys.split()) and dense[keys.split()[0]]
+
+
+def test_apply_spreads_the_chosen_columns_of_a_sparse_file(roughcut):
+    write_odd_documents(roughcut)
+    words = "--target", "label", "--method", "jmi", "--require", "V1,V3,V7,V8", "--count", 6
+    roughcut.run("select", "t.csv", *words, "--categorical", "V1", "-o", "r.h5")
+
+    def reduced(name, ending, *options, **settings):
+        roughcut.run("apply", "r.h5", name, *options, "-o", f"{name}.{ending}", **settings)
+        return roughcut.json("inspect", f"{name}.{ending}")["fingerprint"]
+
+    for ending in "csv", "h5":
+        assert reduced("t.svm", ending, "--format", "libsvm", ranks=2) == reduced("t.csv", ending)
 
 
 @pytest.mark.parametrize("method", ["jmi", "mfsc --missing mean", "term-strength --max-row-missing 0"])
@@ -266,7 +280,9 @@ def test_a_wide_sparse_table_never_needs_the_room_of_a_dense_one(roughcut):
     assert result["selected"] == ["V1"] and result["candidates"] == 20_002
     assert len(roughcut.json("inspect", *words[1:])["columns"]) == 20_003
     assert "at least 801 MB" in roughcut.error(65, "rules", *words[1:])
-    assert len(roughcut.json("rules", *words[1:], "--attributes", "V1,V2")["rules"]) == 2
+    assert len(roughcut.json("rules", *words[1:], "--attributes", "V1,V2", "-o", "r.h5")["rules"]) == 2
+    assert roughcut.json("predict", "r.h5", "t.svm", "--memory", 50)["accuracy"] == 1
+    assert "does not fit in memory" in roughcut.error(65, *words, "--method", "pawlak")
 
 
 def test_text_is_split_into_words_of_any_script(roughcut):
