@@ -25,7 +25,7 @@ struct Tuning {
   /// With fewer rows, sorting them into points takes much of the time that it could save.
   std::size_t fewest_point_rows = 6000;
   /// The share of all pairs and members past which a subset is left to blocks.
-  double point_work_share = 0.35;
+  double point_work_share = 0.5;
 };
 
 /// Scores subsets from similarity blocks. Each rank keeps its own tiles of rows and relates them to panels of

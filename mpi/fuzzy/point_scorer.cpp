@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "fuzzy/point_tree.hpp"
+#include "fuzzy/point_walk.hpp"
 #include "ledger.hpp"
 
 namespace roughcut {
@@ -91,16 +91,12 @@ class PointScorer : public FuzzyScorer {
                        [&](const Member& member) { return has_axis_[member.attribute] != 0; });
   }
 
-  void join(Points& points, const Subset& subset, bool arranges) const {
+  void join(Points& points, const Subset& subset) const {
     for (const Member& member : subset) {
       const Axis& axis = axes_[member.attribute];
       refine(points.grouping, axis);
       if (!axis.is_discrete()) points.axes.push_back({&axis, member.weight});
     }
-    if (!arranges) return;
-    std::vector<const Axis*> axes;
-    for (const WeightedAxis& one : points.axes) axes.push_back(one.axis);
-    bring_neighbours_together(points.grouping, axes);
   }
 
   /// Past this, blocks are as fast: they run at a higher rate, and share the base among the extensions.
@@ -126,7 +122,7 @@ class PointScorer : public FuzzyScorer {
     std::vector<std::int64_t> values(extensions.size(), left_to_blocks);
     if (!mine.empty()) {
       Points base{as_one_point(scoring_.rows())};
-      join(base, request.base, true);
+      join(base, request.base);
       std::int64_t work = 0;
 #pragma omp parallel reduction(+ : work) if (mine.size() > 1)
       {
@@ -134,7 +130,7 @@ class PointScorer : public FuzzyScorer {
 #pragma omp for schedule(dynamic)
         for (const std::size_t i : mine) {
           points = base;
-          join(points, extensions[i], extensions[i].size() > 1);
+          join(points, extensions[i]);
           const PointScore score = score_points_(scoring_, measure_, points.grouping, points.axes,
                                                  most_work(request, extensions[i]));
           if (score.value) values[i] = as_bits(*score.value);

@@ -75,6 +75,10 @@ class StripPass {
     return {queries(operand), operand.residents + first_};
   }
 
+  typename B::Shortfall shortfall(const Operand<Real>& operand) const {
+    return {distance(operand), 1 - task_.floor};
+  }
+
   void prefetch(Operands extension) const {
     if (extension.empty() || extension.back().exceptions != nullptr) return;
     for (std::size_t row = 0; row < rows_; row += 64 / sizeof(Real))
@@ -101,17 +105,11 @@ class StripPass {
 
   bool may_share_groups() const {
     if (task_.groups.residents == nullptr) return false;
-    const Real* groups = task_.groups.residents + first_;
-    Real least = groups[0];
-    Real most = least;
-#pragma omp simd reduction(min : least) reduction(max : most)
-    for (std::size_t row = 0; row < rows_; ++row) {
-      least = groups[row] < least ? groups[row] : least;
-      most = groups[row] > most ? groups[row] : most;
-    }
-    const Real* own = queries(task_.groups);
-    return std::count_if(own, own + B::strip,
-                         [&](Real group) { return (least <= group) & (group <= most); }) > 0;
+    const auto [least, most] = extremes(task_.groups.residents + first_, rows_);
+    int within = 0;
+    for (const Real group : std::span(queries(task_.groups), B::strip))
+      within += static_cast<int>(least <= group) & static_cast<int>(group <= most);
+    return within > 0;
   }
 
   /// A null `from` stands for a block of ones.
@@ -144,7 +142,7 @@ class StripPass {
     for (unsigned digit = by_digits ? std::bit_floor(digits) : 1; digit > 0; digit /= 2) {
       for (const Operand<Real>& operand : operands) {
         if (!by_digits || (operand.weight & digit) != 0)
-          chain_[links++] = {{distance(operand), 1 - task_.floor}, static_cast<Real>(operand.weight), 0};
+          chain_[links++] = {shortfall(operand), static_cast<Real>(operand.weight), 0};
       }
       if (digit > 1) ++chain_[links - 1].squarings;
     }
@@ -163,7 +161,7 @@ class StripPass {
       const Triangle triangle{distance(operand), task_.floor};
       if (task_.tnorm == TNorm::min) return use(typename B::template Minimum<Triangle>{base, triangle});
       if (task_.tnorm == TNorm::lukasiewicz)
-        return use(typename B::template Lukasiewicz<Triangle>{base, triangle, weight});
+        return use(typename B::template Lukasiewicz<typename B::Shortfall>{base, shortfall(operand), weight});
       if (operand.weight == 1) return use(typename B::template Product<Triangle, 0>{base, triangle});
       if (operand.weight == 2) return use(typename B::template Product<Triangle, 1>{base, triangle});
       if (operand.weight == 4) return use(typename B::template Product<Triangle, 2>{base, triangle});
@@ -176,7 +174,8 @@ class StripPass {
     if (task_.tnorm == TNorm::min) {
       B::store(typename B::template Minimum<Stored>{base, stored}, rows_, scratch);
     } else if (task_.tnorm == TNorm::lukasiewicz) {
-      B::store(typename B::template Lukasiewicz<Stored>{base, stored, weight}, rows_, scratch);
+      B::store(typename B::template Lukasiewicz<typename B::Complement>{base, {stored}, weight}, rows_,
+               scratch);
     } else {
       using Power = typename B::template Power<Stored>;
       B::store(typename B::template Product<Power>{base, {stored, operand.weight}}, rows_, scratch);

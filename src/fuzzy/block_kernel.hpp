@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "fuzzy/relation.hpp"
@@ -15,6 +16,19 @@ inline constexpr std::size_t tile_rows = 128;
 /// With this many lanes a block is 16 kB, and stays in the first-level cache.
 template <class Real>
 inline constexpr std::size_t strip_rows = 128 / sizeof(Real);
+
+/// The least and the most of some cells. std::minmax_element would not be vectorised.
+template <class Real>
+std::pair<Real, Real> extremes(const Real* cells, std::size_t count) {
+  Real least = cells[0];
+  Real most = least;
+#pragma omp simd reduction(min : least) reduction(max : most)
+  for (std::size_t i = 0; i < count; ++i) {
+    least = cells[i] < least ? cells[i] : least;
+    most = cells[i] > most ? cells[i] : most;
+  }
+  return {least, most};
+}
 
 /// How an attribute's cells give similarities. All but `closed` have one plane, the position in widths;
 /// all but `triangle` take NaN as like everything.

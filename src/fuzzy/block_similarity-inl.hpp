@@ -124,16 +124,37 @@ struct Blocks {
     }
   };
 
+  struct Complement {
+    Stored similarity;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      return all(1) - similarity(row, lane);
+    }
+  };
+
+  /// Its source gives shortfalls.
   template <class Source>
   struct Lukasiewicz {
     Stored base;
     Source source;
     Real weight;
+    HWY_INLINE Vector excess(std::size_t row, std::size_t lane) const {
+      return hn::NegMulAdd(hn::Set(tag, weight), source(row, lane), base(row, lane));
+    }
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Max(all(0),
-                     hn::NegMulAdd(hn::Set(tag, weight), all(1) - source(row, lane), base(row, lane)));
+      return hn::Max(all(0), excess(row, lane));
     }
   };
+
+  template <class Source>
+  static HWY_INLINE Vector raise(Vector most, const Source& source, std::size_t row, std::size_t lane) {
+    return hn::Max(most, source(row, lane));
+  }
+  /// A maximum starts at 0 anyway.
+  template <class Source>
+  static HWY_INLINE Vector raise(Vector most, const Lukasiewicz<Source>& source, std::size_t row,
+                                 std::size_t lane) {
+    return hn::Max(most, source.excess(row, lane));
+  }
 
   template <class Source>
   static HWY_INLINE Vector add_to(Vector sum, const Source& source, std::size_t row, std::size_t lane) {
@@ -216,7 +237,7 @@ struct Blocks {
         auto parts = several(0);
         const auto take = [&](std::size_t row) HWY_ATTR {
           for (std::size_t v = 0; v < unroll; ++v) {
-            parts[v] = maximum ? hn::Max(parts[v], source(row, lane + v * lanes))
+            parts[v] = maximum ? raise(parts[v], source, row, lane + v * lanes)
                                : add_to(parts[v], source, row, lane + v * lanes);
           }
         };

@@ -20,6 +20,11 @@ struct Axis {
   bool is_discrete() const;
 };
 
+struct WeightedAxis {
+  const Axis* axis;
+  int weight;
+};
+
 /// Rows that are equal on some attributes form a *point*. Those equal on the discrete ones form a *cell*, and
 /// no row is related to one of another cell.
 struct GroupedRow {
@@ -35,11 +40,8 @@ using Grouping = std::vector<GroupedRow>;
 
 Grouping as_one_point(std::size_t rows);
 
-/// Splits by one more attribute, in linear time. Points that were close in the order stay so.
+/// Splits by one more attribute, in linear time.
 void refine(Grouping& grouping, const Axis& axis);
-
-/// Orders each cell's points as the leaves of a k-d tree, so that a short run of them fills a small box.
-void bring_neighbours_together(Grouping& grouping, std::span<const Axis* const> axes);
 
 /// A stable counting sort.
 template <class Key>

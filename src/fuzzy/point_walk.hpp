@@ -7,11 +7,6 @@
 
 namespace roughcut {
 
-struct WeightedAxis {
-  const Axis* axis;
-  int weight;
-};
-
 struct PointScore {
   /// Empty if the work would have passed its limit.
   std::optional<double> value;

@@ -1,104 +1,13 @@
-#include "fuzzy/point_tree.hpp"
+#include "fuzzy/point_walk.hpp"
 
 #include <array>
 #include <bit>
 
 #include "exact_sum.hpp"
+#include "fuzzy/point_trees.hpp"
 
 namespace roughcut {
 namespace {
-
-/// Each class's points, with a binary tree of boxes over them. A leaf is as large as a strip, and serves as
-/// one. The first dimension is the cell.
-template <class Real>
-struct PointTrees {
-  static constexpr std::size_t leaf = strip_rows<Real>;
-  struct Range {
-    Real low;
-    Real high;
-  };
-  /// Its first child, if it is no leaf, comes right after it.
-  struct Node {
-    std::uint32_t first;
-    std::uint32_t end;
-    std::uint32_t second_child = 0;
-  };
-
-  std::size_t dimensions;
-  /// One row of each point.
-  std::vector<std::uint32_t> rows;
-  std::vector<Real> counts;
-  /// Each dimension's positions, and then the classes.
-  std::vector<Real> planes;
-  std::vector<Node> nodes;
-  std::vector<Range> boxes;
-  std::vector<std::uint32_t> roots;
-  std::vector<std::uint32_t> leaves;
-
-  /// The grouping's keys are the classes, and it is sorted by them.
-  PointTrees(const Grouping& grouping, std::span<const WeightedAxis> axes) : dimensions(axes.size() + 1) {
-    std::vector<std::uint32_t> starts;
-    for (std::uint32_t i = 0; i < grouping.size(); ++i) {
-      if (i == 0 || grouping[i].point != grouping[i - 1].point || grouping[i].key != grouping[i - 1].key)
-        starts.push_back(i);
-    }
-    const std::size_t points = starts.size();
-    starts.push_back(grouping.size());
-    rows.resize(points);
-    counts.resize(points);
-    planes.resize((dimensions + 1) * points);
-    for (std::size_t i = 0; i < points; ++i) {
-      const GroupedRow& one = grouping[starts[i]];
-      rows[i] = one.row;
-      counts[i] = static_cast<Real>(starts[i + 1] - starts[i]);
-      planes[i] = static_cast<Real>(one.cell);
-      planes[dimensions * points + i] = static_cast<Real>(one.key);
-    }
-    for (std::size_t d = 1; d < dimensions; ++d) {
-      for (std::size_t i = 0; i < points; ++i)
-        planes[d * points + i] = static_cast<Real>(axes[d - 1].axis->at(rows[i]));
-    }
-    const Real* labels = plane(dimensions);
-    for (std::uint32_t first = 0, end = 0; first < points; first = end) {
-      end = std::upper_bound(labels + first, labels + points, labels[first]) - labels;
-      roots.push_back(grow(first, end));
-    }
-  }
-
-  const Real* plane(std::size_t d) const { return planes.data() + d * rows.size(); }
-  const Range* box(std::uint32_t node) const { return &boxes[node * dimensions]; }
-
- private:
-  std::uint32_t grow(std::uint32_t first, std::uint32_t end) {
-    const auto node = static_cast<std::uint32_t>(nodes.size());
-    nodes.push_back({first, end});
-    boxes.resize(boxes.size() + dimensions);
-    if (end - first <= leaf) {
-      leaves.push_back(node);
-      for (std::size_t d = 0; d < dimensions; ++d) {
-        const Real* cells = plane(d);
-        Real low = cells[first];
-        Real high = low;
-#pragma omp simd reduction(min : low) reduction(max : high)
-        for (std::size_t i = first; i < end; ++i) {
-          low = cells[i] < low ? cells[i] : low;
-          high = cells[i] > high ? cells[i] : high;
-        }
-        boxes[node * dimensions + d] = {low, high};
-      }
-      return node;
-    }
-    const std::uint32_t middle = first + (end - first + leaf - 1) / leaf / 2 * leaf;
-    const std::uint32_t left = grow(first, middle);
-    const std::uint32_t right = grow(middle, end);
-    nodes[node].second_child = right;
-    for (std::size_t d = 0; d < dimensions; ++d) {
-      boxes[node * dimensions + d] = {std::min(box(left)[d].low, box(right)[d].low),
-                                      std::max(box(left)[d].high, box(right)[d].high)};
-    }
-    return node;
-  }
-};
 
 /// Takes one leaf after another, as a strip, through the trees. A *shortfall* is 1 minus a similarity.
 template <class Real>
@@ -145,7 +54,8 @@ class TreeWalk {
       if (!(seeks_nearest_ && own_class) && boxes_meet(root)) visit(root);
     }
     for (std::size_t i = own.first; i < own.end; ++i)
-      sum.add(trees_.counts[i] * measure_.term(trees_.rows[i], {&totals_[i - own.first], lanes, unit_}));
+      sum.add(trees_.counts[i] *
+              measure_.term(trees_.points[i].row, {&totals_[i - own.first], lanes, unit_}));
     work += static_cast<std::int64_t>(lanes * (4 * task_.bins + trees_.roots.size()));
   }
 
@@ -165,31 +75,38 @@ class TreeWalk {
 
   /// How far within the lanes' reach the node's box comes, summed. If 0, it can change no total.
   Real promise(std::uint32_t node) {
-    std::array<Real, lanes> shortfalls{};
+    std::array<Real, lanes> left = reach_;
     for (std::size_t d = 0; d < trees_.dimensions; ++d) {
-      const auto [low, high] = trees_.box(node)[d];
+      const Real low = trees_.box(node)[d].low;
+      const Real high = trees_.box(node)[d].high;
       if (low <= own_box_[d].low && own_box_[d].high <= high) continue;
       const Real* at = &strip_[d * lanes];
-      const bool adds_up = task_.tnorm == TNorm::lukasiewicz;
+
       const auto weight = static_cast<Real>(weights_[d]);
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const Real gap = std::max(low - at[lane], at[lane] - high);
-        shortfalls[lane] = std::max(shortfalls[lane], adds_up ? shortfalls[lane] + weight * gap : gap);
+      const auto gap = [&](std::size_t lane) {
+        return std::abs(at[lane] - std::min(high, std::max(low, at[lane])));
+      };
+      if (task_.tnorm == TNorm::lukasiewicz) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) left[lane] -= weight * gap(lane);
+      } else {
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+          left[lane] = std::min(left[lane], reach_[lane] - gap(lane));
       }
       work += 4 * lanes;
     }
-    Real sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (std::size_t lane = 0; lane < lanes; ++lane)
-      sum += reach_[lane] - std::min(reach_[lane], shortfalls[lane]);
-    return sum;
+    for (Real& lane : left) lane = std::max<Real>(0, lane);
+    // In halves, which vectorises.
+    for (std::size_t half = lanes / 2; half > 0; half /= 2) {
+      for (std::size_t lane = 0; lane < half; ++lane) left[lane] += left[lane + half];
+    }
+    return left[0];
   }
 
-  void visit(std::uint32_t node) {
+  void visit(std::uint32_t node, bool is_promising = false) {
     std::uint32_t first = node + 1;
     std::uint32_t second = trees_.nodes[node].second_child;
     if (second == 0) {
-      if (promise(node) > 0) tally(node);
+      if (is_promising || promise(node) > 0) tally(node);
       return;
     }
     const bool meets_first = boxes_meet(first);
@@ -203,7 +120,7 @@ class TreeWalk {
     const Real of_first = promise(first);
     const Real of_second = promise(second);
     if (of_first < of_second) std::swap(first, second);
-    if (std::max(of_first, of_second) > 0) visit(first);
+    if (std::max(of_first, of_second) > 0) visit(first, true);
     if (std::min(of_first, of_second) > 0) visit(second);
   }
 
