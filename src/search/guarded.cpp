@@ -2,32 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <set>
 #include <utility>
 
-#include "search/additive.hpp"
+#include "search/pairs.hpp"
 #include "search/race.hpp"
-#include "search/walk.hpp"
+#include "search/runners_up.hpp"
+#include "search/weak_columns.hpp"
 
 namespace roughcut {
 namespace {
 
 constexpr int heaviest_weight = 1 << 16;
-/// The work that screening pairs may take, in pairs of rows: about a second and a half of one core.
-constexpr double pair_budget = 2e10;
-/// What turning a row's sums into a term costs, in the same unit.
-constexpr double term_cost = 400;
-constexpr double fewest_pair_terms = 320'000;
-constexpr std::size_t smallest_sample = 64;
-constexpr std::size_t pairs_confirmed = 16;
-constexpr std::size_t pairs_at_once = 1 << 14;
-/// The share of false finds that score tests allow: among attributes taken as relevant, and among weak picks.
-constexpr double relevance_level = 0.02;
-constexpr double weak_level = 0.01;
 /// All attributes at once are only three tries, and noise makes them lose.
 constexpr double all_at_once_z = 2;
-constexpr std::size_t most_runners_up = 3;
 
 /// Keeps members of weight 0, which are no part of the relation, from an engine.
 class WeightedOnly : public Scorer {
@@ -55,7 +42,7 @@ class GuardedSearch {
         relevant_(walk_.traits.attributes) {}
 
   Selection run() {
-    if (additive_ != nullptr) find_relevant();
+    if (additive_ != nullptr) relevant_ = find_relevant(*additive_);
     walk_.add_required();
     // Scores cannot fall below 0, so one within λ of it leaves nothing to gain.
     while (walk_.beats_threshold(selection_.value) &&
@@ -63,12 +50,14 @@ class GuardedSearch {
     }
     selection_.stop = why_stopped();
     if (walk_.settings.direction == Direction::forward_backward) prune();
-    if (additive_ != nullptr && walk_.beats_threshold(selection_.value)) add_weak_columns();
+    if (additive_ != nullptr && walk_.beats_threshold(selection_.value) &&
+        add_weak_columns(walk_, *additive_, relevant_))
+      selection_.stop = why_stopped();
     walk_.fill_count(true, [&](const Score& score) {
       return Hurdle{walk_.settings.threshold, single_z()}.margin(score) > walk_.traits.tolerance;
     });
     find_leaks();
-    keep_useful_runners_up();
+    keep_useful_runners_up(selection_);
     if (estimates_) selection_.value_error = walk_.try_extensions({Subset{}}).front().value_error;
     return std::move(selection_);
   }
@@ -130,8 +119,8 @@ class GuardedSearch {
       for (const Runner& runner : runners) {
         // One that left the race early has just an estimate.
         if (runner.score.gain > (runner.running ? 1 : 2) * runner.score.gain_error)
-          offer_runner_up({best->move.front().attribute, runner.move.front().attribute, runner.score.gain,
-                           best->score.gain});
+          offer_runner_up(selection_, {best->move.front().attribute, runner.move.front().attribute,
+                                       runner.score.gain, best->score.gain});
       }
     }
     for (const Member& member : best->move) {
@@ -157,70 +146,6 @@ class GuardedSearch {
       run_race(rest, alone, Finish::on_qualifying, "pruning");
       if (!walk_.beats_threshold(alone.front().score.gain))
         walk_.remove(member.attribute, walk_.scorer.value_of(rest));
-    }
-  }
-
-  /// The p-value that makes this many finds, much as by Benjamini and Hochberg. The first needs more.
-  double p_limit(double level, std::size_t finds) const {
-    return level * (static_cast<double>(finds) - 0.75) / walk_.traits.attributes;
-  }
-
-  /// By each attribute's own tie to the target.
-  void find_relevant() {
-    const std::vector<AdditiveModel::Evidence> alone = additive_->test();
-    std::vector<double> p_values;
-    p_values.reserve(alone.size());
-    for (const auto& evidence : alone) p_values.push_back(evidence.p_value);
-    std::sort(p_values.begin(), p_values.end());
-    std::size_t finds = alone.size();
-    while (finds > 0 && p_values[finds - 1] >= p_limit(relevance_level, finds)) --finds;
-    for (std::size_t a = 0; a < alone.size(); ++a)
-      relevant_[a] = alone[a].p_value < p_limit(relevance_level, finds);
-  }
-
-  void add_weak_columns() {
-    for (const Member& member : selection_.chosen) additive_->add(member.attribute);
-    while (walk_.room() > 0) {
-      walk_.settings.announce("testing for weak columns");
-      const std::vector<AdditiveModel::Evidence> all = additive_->test();
-      const double limit = p_limit(weak_level, selection_.chosen.size() + 1);
-      // A look-alike of a chosen column can win back what the model fits worse than the relation does.
-      const double misfit = additive_->entropy() - selection_.value;
-      const auto gain_of = [&](int a) {
-        return all[a].p_value < limit || (relevant_[a] && all[a].gain > misfit) ? all[a].gain : 0;
-      };
-      int best = 0;
-      for (int a = 1; a < walk_.traits.attributes; ++a) {
-        if (gain_of(a) > gain_of(best)) best = a;
-      }
-      if (!walk_.beats_threshold(gain_of(best))) return;
-      for (int a = 0; a < walk_.traits.attributes; ++a) offer_runner_up({best, a, gain_of(a), gain_of(best)});
-      additive_->add(best, all[best].curved);
-      Step& step = walk_.add({best, 0}, selection_.value);
-      step.gain = gain_of(best);
-      step.note = "weak, additive";
-      selection_.stop = why_stopped();
-    }
-  }
-
-  void offer_runner_up(const RunnerUp& one) {
-    if (one.gain >= one.pick_gain / 2) selection_.runners_up.push_back(one);
-  }
-
-  /// For each pick that stayed, the best few that were never chosen.
-  void keep_useful_runners_up() {
-    std::vector<RunnerUp> offered = std::exchange(selection_.runners_up, {});
-    std::stable_sort(offered.begin(), offered.end(),
-                     [](const RunnerUp& a, const RunnerUp& b) { return a.gain > b.gain; });
-    for (const Member& pick : selection_.chosen) {
-      std::set<int> passed;
-      for (const Member& member : selection_.chosen) passed.insert(member.attribute);
-      for (const RunnerUp& one : offered) {
-        if (one.pick == pick.attribute && passed.size() < selection_.chosen.size() + most_runners_up &&
-            passed.insert(one.attribute).second) {
-          selection_.runners_up.push_back(one);
-        }
-      }
     }
   }
 
@@ -257,58 +182,10 @@ class GuardedSearch {
     return take_best(race_moves(moves, single_z()), "only at a high weight");
   }
 
-  /// The unused attributes' pairs, as many as `most`. Those that do best alone get all their partners first.
-  std::vector<std::pair<int, int>> list_pairs(std::size_t most) const {
-    std::vector<int> unused;
-    for (const Subset& single : walk_.unused()) unused.push_back(single.front().attribute);
-    if (most < selection_.pairs_possible) {
-      std::stable_sort(unused.begin(), unused.end(),
-                       [&](int a, int b) { return single_gains_[a] > single_gains_[b]; });
-    }
-    std::vector<std::pair<int, int>> pairs;
-    for (std::size_t a = 0; a < unused.size(); ++a) {
-      for (std::size_t b = a + 1; b < unused.size() && pairs.size() < most; ++b)
-        pairs.emplace_back(unused[a], unused[b]);
-    }
-    return pairs;
-  }
-
   bool try_pairs() {
     if (walk_.room() < 2) return false;
-    const std::size_t unused = walk_.traits.attributes - selection_.chosen.size();
-    selection_.pairs_possible = unused * (unused - 1) / 2;
-    const auto rows = static_cast<double>(walk_.traits.rows);
-    // On a tall table the fixed budget would cover next to nothing.
-    const auto row_terms =
-        static_cast<std::size_t>(std::max(pair_budget / (rows + term_cost), fewest_pair_terms));
-    const std::size_t sample = std::min(
-        walk_.traits.rows,
-        smallest_sample * std::max<std::size_t>(1, row_terms / selection_.pairs_possible / smallest_sample));
-    const std::vector<std::pair<int, int>> pairs = list_pairs(row_terms / sample);
-    selection_.pairs_covered = pairs.size();
-
-    std::vector<double> promise;
-    for (std::size_t first = 0; first < pairs.size(); first += pairs_at_once) {
-      Request request{
-          .base = selection_.chosen, .extensions = {}, .with_errors = true, .sample_rows = sample};
-      for (std::size_t i = first; i < std::min(pairs.size(), first + pairs_at_once); ++i) {
-        request.extensions.push_back({{pairs[i].first}, {pairs[i].second}});
-      }
-      walk_.settings.announce(fmt::format("screening pairs {} to {} of {}", first + 1,
-                                          first + request.extensions.size(), pairs.size()));
-      for (const Score& score : walk_.scorer.score(request)) promise.push_back(score.gain - score.gain_error);
-    }
-    std::vector<std::size_t> best(pairs.size());
-    std::iota(best.begin(), best.end(), 0U);
-    std::stable_sort(best.begin(), best.end(),
-                     [&](std::size_t a, std::size_t b) { return promise[a] > promise[b]; });
-    std::vector<Subset> moves;
-    for (std::size_t i = 0; i < std::min(best.size(), pairs_confirmed); ++i) {
-      const auto [a, b] = pairs[best[i]];
-      moves.push_back({{std::min(a, b)}, {std::max(a, b)}});
-    }
-    std::sort(moves.begin(), moves.end());
-    return take_best(race_moves(moves, z_for(pairs.size(), 3)), "as one of a pair");
+    const std::vector<Subset> moves = screen_pairs(walk_, single_gains_);
+    return take_best(race_moves(moves, z_for(selection_.pairs_covered, 3)), "as one of a pair");
   }
 
   /// Parity tells nothing until every attribute is there.
