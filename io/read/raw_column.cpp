@@ -50,22 +50,26 @@ std::vector<std::size_t> RawColumn::word_counts() const {
 }
 
 void reserve_together(std::span<RawColumn* const> columns, std::size_t rows) {
-  std::vector<std::uintptr_t> starts;
+  std::vector<double*> starts;
   for (RawColumn* column : columns) {
     if (column == nullptr) continue;
     column->reserve(column->cells.size() + rows);
-    starts.push_back(reinterpret_cast<std::uintptr_t>(column->cells.data() + column->cells.size()));
+    starts.push_back(column->cells.data() + column->cells.size());
   }
 #ifdef MADV_COLLAPSE
   // Columns too short for huge pages of their own mostly lie end to end, and can share them.
-  const std::size_t bytes = rows * sizeof(double);
-  if (bytes > 4 * huge_page) return;
-  std::sort(starts.begin(), starts.end());
-  const auto lie_apart = [&](std::uintptr_t one, std::uintptr_t next) { return next - one > bytes + 8192; };
+  if (rows * sizeof(double) > 4 * huge_page) return;
+  constexpr std::size_t allocators_gap = 8192 / sizeof(double);
+  const auto cells_between = [](const double* one, const double* next) {
+    return (reinterpret_cast<std::uintptr_t>(next) - reinterpret_cast<std::uintptr_t>(one)) / sizeof(double);
+  };
+  const auto lie_apart = [&](const double* one, const double* next) {
+    return cells_between(one, next) > rows + allocators_gap;
+  };
+  std::sort(starts.begin(), starts.end(), std::less());
   for (auto first = starts.begin(); first != starts.end();) {
     const auto last = std::min(std::adjacent_find(first, starts.end(), lie_apart), starts.end() - 1);
-    advise(reinterpret_cast<double*>(*first), (*last - *first) / sizeof(double) + rows, huge_page,
-           MADV_COLLAPSE);
+    advise(*first, cells_between(*first, *last) + rows, huge_page, MADV_COLLAPSE);
     first = last + 1;
   }
 #endif

@@ -1,6 +1,6 @@
 """Times every command, method and learner on tables of six shapes, alone and under mpirun.
 
-Times are of the whole process. Each is also given as a multiple of `inspect`, which just reads the same table.
+Times are of the whole process, and are also given as multiples of `inspect`, which just reads the table.
 The tables go to standard output as Markdown, and progress to standard error.
 """
 
@@ -157,8 +157,9 @@ def start_up(folder: Path) -> None:
     rounds = [[timed(*command).wall_seconds for command in commands] for _ in range(21)]
     theirs, ours = (1e3 * statistics.median(times) for times in zip(*rounds))
     print(
-        f"\nWith no launcher, `select` on Wine takes {ours:.0f} ms, and an empty MPI program at its best settings "
-        f"{theirs:.0f} ms: a ratio of {ours / theirs:.2f}, where the aim is at most 2. Medians of {len(rounds)}."
+        f"\nWith no launcher, `select` on Wine takes {ours:.0f} ms, and an empty MPI program at its best "
+        f"settings {theirs:.0f} ms (medians of {len(rounds)}): a ratio of {ours / theirs:.2f}. "
+        "The aim is at most 2."
     )
 
 
@@ -185,9 +186,7 @@ def main() -> None:
         sound = []
         if cases:
             clock = "CPU seconds" if settings.cpu else "seconds"
-            print(
-                f"A cell has the {clock}, their multiple of `{BASELINE}`, and the peak MB of the largest rank."
-            )
+            print(f"A cell has the {clock}, their multiple of `{BASELINE}`, and a rank's peak MB.")
             tables = [Table(name, folder, settings) for name in settings.tables]
             sound = [compare(cases, tables, ranks, settings.cpu) for ranks in settings.ranks]
         if everything or "start-up" in settings.commands:

@@ -28,7 +28,7 @@ class Run:
 
 
 def timed(*command: object, ranks: int = 0, timeout: float = 0) -> Run:
-    """Runs any command under GNU time, with mpirun unless ranks is 0. Past a timeout, it fails as TIMED_OUT."""
+    """Runs any command under GNU time, with mpirun unless ranks is 0. A timeout exits with TIMED_OUT."""
     launcher = ["timeout", str(timeout)] if timeout else []
     launcher += ["mpirun", "--oversubscribe", "-n", str(ranks)] if ranks else []
     with tempfile.NamedTemporaryFile("r") as usage:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,6 @@ SHAPES = {
     "tall": Shape(100_000, 12),
     "wide": Shape(200, 5_000),
     "sparse": Shape(3_000, 2_000, write_sparse, ".svm"),
-    "many-class": Shape(8_000, 20, lambda *size: write_mixed(*size, classes=300)),
-    "high-cardinality": Shape(8_000, 20, lambda *size: write_mixed(*size, levels=size[1] // 4)),
+    "many-class": Shape(8_000, 20, partial(write_mixed, classes=300)),
+    "high-cardinality": Shape(8_000, 20, lambda path, n, m: write_mixed(path, n, m, levels=n // 4)),
 }

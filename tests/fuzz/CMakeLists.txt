@@ -15,7 +15,7 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 
 file(GLOB parsers CONFIGURE_DEPENDS ${root}/io/read/*.cpp)
 list(FILTER parsers EXCLUDE REGEX "/(hdf5_table|input|memory|settings)\\.cpp$")
-add_library(parsers STATIC ${parsers} ${root}/io/text/words.cpp ${root}/io/write/cell_text.cpp ${root}/io/write/csv.cpp
+add_library(parsers STATIC ${parsers} ${root}/io/text/words.cpp ${root}/src/table/cell_text.cpp ${root}/io/write/csv.cpp
             whole_table.cpp)
 target_include_directories(parsers PUBLIC ${root}/io ${root}/src)
 target_link_libraries(parsers PUBLIC fmt::fmt FastFloat::fast_float OpenMP::OpenMP_CXX ${UTF8PROC_LIBRARY})
