@@ -53,7 +53,7 @@ def test_each_rank_accounts_for_its_time(roughcut):
     for rank in result["per_rank"]:
         times = [rank[f"{kind}_seconds"] for kind in ("compute", "communication", "waiting")]
         assert min(times) > 0 and result["seconds"]["search"] < sum(times) < 600
-        assert rank["host"] == socket.gethostname() and rank["bytes_sent"] > 0
+        assert rank["host"] == socket.gethostname() and rank["bytes_sent"] > 0 and rank["work"] > 0
         assert 5e6 < rank["peak_bytes"] < 5e8
     with h5py.File(roughcut.folder / "r.h5") as file:
         assert list(file["per_rank/bytes_sent"]) == [rank["bytes_sent"] for rank in result["per_rank"]]
