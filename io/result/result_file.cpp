@@ -7,16 +7,52 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 
 #include "error.hpp"
 #include "hdf5/values.hpp"
 #include "json_object.hpp"
+#include "search/record.hpp"
 
 namespace roughcut {
 namespace {
 
 constexpr std::int64_t format_version = 1;
 constexpr int deepest_nesting = 16;
+
+/// A result ends with this and a checksum of all before it. HDF5 passes over them, and cuts them off if it
+/// changes the file. It has no checksums of its own on values, and can loop for ever in damaged strings.
+constexpr std::string_view seal_mark = "roughcut seal 1\n";
+constexpr std::size_t seal_size = seal_mark.size() + sizeof(Digest);
+
+/// The seal for the next `size` bytes of the file.
+std::string seal_of(std::istream& file, std::size_t size) {
+  Digest digest;
+  std::string block;
+  for (; size > 0; size -= block.size()) {
+    block.resize(std::min<std::size_t>(size, 1 << 20));
+    file.read(block.data(), std::ssize(block));
+    digest = digest.with(block);
+  }
+  return std::string(seal_mark).append(reinterpret_cast<const char*>(&digest), sizeof digest);
+}
+
+void append_seal(const std::string& path) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  const std::string seal = seal_of(file, std::filesystem::file_size(path));
+  if (!(file.seekp(0, std::ios::end) << seal).flush()) throw h5::Failure(std::strerror(errno));
+}
+
+void check_seal(const std::string& path) {
+  // Opening a pipe would wait for its writer.
+  if (!std::filesystem::is_regular_file(path)) throw h5::Failure("it is not a plain file");
+  std::ifstream file(path, std::ios::binary);
+  std::string seal(seal_size, ' ');
+  const std::streamoff sealed = file.seekg(-std::ssize(seal), std::ios::end).tellg();
+  if (!file.read(seal.data(), std::ssize(seal)) || !seal.starts_with(seal_mark)) return;
+  if (seal != seal_of(file.seekg(0), sealed)) throw h5::Failure("its checksum is wrong");
+}
 
 /// Objects whose keys are users' text, which HDF5 cannot take as names.
 bool is_map(const std::string& name) {
@@ -180,6 +216,7 @@ void write_result(OutputFile& file, const Json& document, const StateAccess& wri
     for (const auto& item : document.items()) write_value(root, item.key(), item.value());
     if (write_state) write_state(root);
     root.close();
+    append_seal(file.draft_path());
   } catch (const h5::Failure& failure) {
     throw Error(ExitCode::cannot_write, "cannot write {}: {}", file.name(), failure.what());
   }
@@ -194,6 +231,7 @@ Json read_result(const std::string& path, const StateAccess& read_state) {
     return Error(ExitCode::bad_data, "{} is not a roughcut result, or is damaged: {}", path, reason);
   };
   try {
+    check_seal(path);
     const h5::Handle root = h5::open_file(path);
     if (!h5::has_attribute(root, "format") ||
         h5::read_attribute<std::string>(root, "format") != "roughcut result") {

@@ -20,7 +20,7 @@ def answer(result):
         return [answer(item) for item in result]
     if not isinstance(result, dict):
         return result
-    how = {"options", "ranks", "threads", "instruction_set", "per_rank"}
+    how = {"options", "ranks", "threads", "instruction_set", "version", "per_rank"}
     return {key: answer(item) for key, item in result.items() if key not in how and "seconds" not in key}
 
 
@@ -33,10 +33,10 @@ def wait_for(condition):
 
 
 class Running:
-    def __init__(self, roughcut, *words, ranks=0, stdin=subprocess.DEVNULL):
+    def __init__(self, roughcut, *words, ranks=0, wrapper=(), stdin=subprocess.DEVNULL):
         launcher = ["mpirun", "-q", "-n", str(ranks)] if ranks else []
         self.process = subprocess.Popen(
-            [*launcher, roughcut.path, *map(str, words)],
+            [*wrapper, *launcher, roughcut.path, *map(str, words)],
             cwd=roughcut.folder,
             stdin=stdin,
             stdout=subprocess.PIPE,
