@@ -98,7 +98,7 @@ std::optional<Record> Checkpoint::share(const std::string& key) const {
 }
 
 void Checkpoint::run(const Loop& loop) {
-  const std::string name = key("loop", loop.key);
+  const std::string name = key(loop.name, loop.question);
   if (const auto record = share(name)) loop.restore(*record);
   bool is_kept = true;
   const auto snapshot = [&] {

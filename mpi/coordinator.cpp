@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "rehearsal.hpp"
 #include "version.hpp"
 
 namespace roughcut {
@@ -39,6 +40,7 @@ class Answers {
       checkpoint_.keep(scores_key(),
                        pack(Bookmark{{&all.scores[kept_], all.scores.data() + kept_ + batch_}, {}}));
       checkpoint_.forget(bookmark_key());
+      checkpoint_.forget(Journal::within_request);
     }
     if (kept_ == all.scores.size() && all.state.empty()) return;
     checkpoint_.keep(
@@ -66,8 +68,14 @@ class Answers {
 /// requests again, and gets the stored answers until they run out.
 class Broadcaster : public Scorer {
  public:
-  Broadcaster(const World& world, Checkpoint& checkpoint, Scorer& engine)
-      : world_(world), checkpoint_(checkpoint), engine_(engine) {}
+  Broadcaster(Job& job, Scorer& engine)
+      : world_(job.world),
+        checkpoint_(*job.checkpoint),
+        engine_(engine),
+        is_timed_(job.rehearsal != nullptr) {}
+
+  /// Counted in a dry run.
+  double seconds_in_engine = 0;
 
   Traits traits() const override {
     Traits traits = engine_.traits();
@@ -87,7 +95,9 @@ class Broadcaster : public Scorer {
         Record message = pack(request, bookmark);
         world_.broadcast(message);
       }
+      if (is_timed_) seconds_in_engine -= cpu_seconds();
       engine_.advance(request, bookmark);
+      if (is_timed_) seconds_in_engine += cpu_seconds();
       if (answers) answers->keep(bookmark);
       checkpoint_.stop_for(checkpoint_.agree());
     }
@@ -98,6 +108,7 @@ class Broadcaster : public Scorer {
   const World& world_;
   Checkpoint& checkpoint_;
   Scorer& engine_;
+  bool is_timed_;
   bool is_replaying_ = false;
 };
 
@@ -108,22 +119,32 @@ void serve(const World& world, Checkpoint& checkpoint, Scorer& engine) {
     Request request;
     Bookmark bookmark;
     unpack(message, request, bookmark);
-    engine.advance(request, bookmark);
-    checkpoint.agree();
+    try {
+      engine.advance(request, bookmark);
+      checkpoint.agree();
+    } catch (const Error&) {
+      // A stop at a safe point of the engine's own. The coordinator has the same Error, and ends the search.
+    }
   }
 }
 
 }  // namespace
 
-void coordinate(const World& world, Checkpoint& checkpoint, Scorer& engine,
-                const std::function<void(Scorer&)>& search) {
+void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& search) {
+  const World& world = job.world;
+  Checkpoint& checkpoint = *job.checkpoint;
   std::exception_ptr failure;
   if (world.is_coordinator()) {
-    Broadcaster broadcaster(world, checkpoint, engine);
+    Broadcaster broadcaster(job, engine);
+    const double start = job.rehearsal != nullptr ? cpu_seconds() : 0;
     try {
       search(broadcaster);
     } catch (const Error&) {
       failure = std::current_exception();
+    }
+    if (job.rehearsal != nullptr) {
+      job.rehearsal->book_alone(cpu_seconds() - start - broadcaster.seconds_in_engine);
+      if (engine.traits().scores_apart) job.rehearsal->most_cores["search"] = engine.traits().attributes;
     }
     Record none;
     world.broadcast(none);

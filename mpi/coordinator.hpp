@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "checkpoint.hpp"
+#include "job.hpp"
 #include "search/scorer.hpp"
-#include "world.hpp"
 
 namespace roughcut {
 
@@ -12,7 +12,6 @@ namespace roughcut {
 /// broadcast and passed to `engine` on every rank, a slice at a time with a safe point after each. So the
 /// engine may make collective calls; only the coordinator's answer is used. An Error from `search` is thrown
 /// on all ranks.
-void coordinate(const World& world, Checkpoint& checkpoint, Scorer& engine,
-                const std::function<void(Scorer&)>& search);
+void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& search);
 
 }  // namespace roughcut

@@ -11,6 +11,7 @@
 #include "instruction_set.hpp"
 #include "ledger.hpp"
 #include "options/common.hpp"
+#include "rehearsal.hpp"
 #include "version.hpp"
 
 namespace roughcut {
@@ -57,6 +58,7 @@ Job::Job(const World& all, std::string command, Options given)
 }
 
 void Job::end_phase(const std::string& phase) {
+  if (rehearsal != nullptr && given_table == nullptr) rehearsal->end_phase(phase);
   const auto now = std::chrono::steady_clock::now();
   phases_.emplace_back(phase,
                        std::chrono::duration<double>(now - std::exchange(phase_started_, now)).count());
@@ -84,7 +86,7 @@ std::unique_ptr<OutputFile> Job::claim(const std::string& option, bool overwrite
 
 void Job::open_checkpoint() {
   claim("checkpoint", true);
-  checkpoint->open(command_, options, instruction_set_);
+  if (!options.flag("dry-run")) checkpoint->open(command_, options, instruction_set_);
 }
 
 void Job::describe_run(Json& document) const {

@@ -18,6 +18,7 @@
 namespace roughcut {
 
 class Checkpoint;
+class Rehearsal;
 struct LoadedTable;
 
 /// Column and unit, for numbers that were written with one.
@@ -39,6 +40,8 @@ class Job {
   const LoadedTable* given_table = nullptr;
   /// Idle until it is opened. A run within a run shares the outer one's.
   std::shared_ptr<Checkpoint> checkpoint;
+  /// Set under --dry-run, when `load_table` returns a sample.
+  Rehearsal* rehearsal = nullptr;
 
   /// Books the time since the last call, or since the start, to `phase`.
   void end_phase(const std::string& phase);

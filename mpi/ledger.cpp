@@ -23,15 +23,6 @@ Nanoseconds now() {
   return duration_cast<nanoseconds>(steady_clock::now().time_since_epoch() + offset).count();
 }
 
-/// Not getrusage, whose figure starts from that of the process that launched this one.
-std::int64_t peak_bytes() {
-  std::ifstream facts("/proc/self/status");
-  for (std::string word; facts >> word;) {
-    if (std::int64_t kilobytes = 0; word == "VmHWM:" && facts >> kilobytes) return kilobytes * 1024;
-  }
-  return 0;
-}
-
 int rank_in(MPI_Comm ranks) {
   int rank = 0;
   PMPI_Comm_rank(ranks, &rank);
@@ -181,7 +172,8 @@ class Ledger {
   }
 
   void update_own() {
-    own_.peak_bytes = peak_bytes();
+    // Not getrusage, whose figure starts from that of the process that launched this one.
+    own_.peak_bytes = status_bytes("VmHWM:");
     own_.elapsed = now() - opened_;
   }
 
@@ -196,6 +188,14 @@ class Ledger {
 Ledger ledger;
 
 }  // namespace
+
+std::int64_t status_bytes(const std::string& field) {
+  std::ifstream facts("/proc/self/status");
+  for (std::string word; facts >> word;) {
+    if (std::int64_t kilobytes = 0; word == field && facts >> kilobytes) return kilobytes * 1024;
+  }
+  return 0;
+}
 
 void count_work(std::int64_t pair_attributes) {
   ledger.count_work(pair_attributes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "json.hpp"
 
@@ -10,6 +11,9 @@ namespace roughcut {
 /// Adds to this rank's counted work: pairs of rows times the attributes that they were compared on.
 /// Main thread only.
 void count_work(std::int64_t pair_attributes);
+
+/// A size that /proc/self/status gives, such as "VmRSS:".
+std::int64_t status_bytes(const std::string& field);
 
 /// Starts this rank's clock, once MPI is up.
 void open_ledger();

@@ -60,8 +60,22 @@ const Method& apply_method(Options& options) {
   return method;
 }
 
+std::optional<std::size_t> count_of(const Options& options) {
+  return options.has("count") ? std::optional(options.whole("count", 1, 1'000'000'000)) : std::nullopt;
+}
+
+void check_count(std::optional<std::size_t> count, std::size_t required, std::size_t candidates,
+                 std::string_view noun) {
+  if (count && *count < required)
+    throw Error(ExitCode::usage, "--count {} is less than the {} of --require", *count,
+                counted(required, noun));
+  if (count && *count > candidates)
+    throw Error(ExitCode::usage, "--count {} is more than the {} left after cleaning", *count,
+                counted(candidates, noun));
+}
+
 Problem prepare_for_search(Job& job, SearchSettings& settings, SparseColumns* sparse) {
-  if (job.options.has("count")) settings.count = job.options.whole("count", 1, 1'000'000'000);
+  settings.count = count_of(job.options);
   LoadedTable loaded = load_table(job, job.options.arguments(), sparse);
   job.end_phase("read");
   job.checkpoint->tie_to_data(loaded.fingerprint);
@@ -78,15 +92,7 @@ Problem prepare_for_search(Job& job, SearchSettings& settings, SparseColumns* sp
   settings.required = as_attributes(problem, required, "--require");
   settings.announce = [&job](const std::string& task) { job.console.begin(task); };
 
-  const std::size_t candidates = problem.attributes.columns.size();
-  if (settings.count && *settings.count < required.size()) {
-    throw Error(ExitCode::usage, "--count {} is less than the {} of --require", *settings.count,
-                counted(required.size(), "column"));
-  }
-  if (settings.count && *settings.count > candidates) {
-    throw Error(ExitCode::usage, "--count {} is more than the {} left after cleaning", *settings.count,
-                counted(candidates, "column"));
-  }
+  check_count(settings.count, required.size(), problem.attributes.columns.size(), "column");
   return problem;
 }
 

@@ -40,6 +40,13 @@ OptionSpec method_option();
 /// Applies the defaults of the method that --method names.
 const Method& apply_method(Options& options);
 
+std::optional<std::size_t> count_of(const Options& options);
+
+/// Throws unless the count lies between those of the required attributes and of the candidates. `noun` is
+/// what the user calls one.
+void check_count(std::optional<std::size_t> count, std::size_t required, std::size_t candidates,
+                 std::string_view noun);
+
 /// Collective. Loads and prepares the job's arguments, keeping the columns of --require, and fills in
 /// the settings' `required`, `count` and `announce`. Given `sparse`, sparse files stay so.
 Problem prepare_for_search(Job& job, SearchSettings& settings, SparseColumns* sparse = nullptr);

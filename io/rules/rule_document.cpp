@@ -8,6 +8,7 @@
 
 #include "error.hpp"
 #include "json_object.hpp"
+#include "result/read_soundly.hpp"
 #include "result/result_file.hpp"
 #include "result/selected_columns.hpp"
 #include "table/cell_text.hpp"
@@ -72,18 +73,6 @@ Json describe_rule(const Rule& rule, const RuleSet& set, const std::vector<int>&
   record["attributes"] = attributes;
   record["codes"] = codes;
   return record;
-}
-
-/// Calls `read`, and turns what it finds wrong with a document into an Error.
-template <class Read>
-auto read_soundly(const std::string& path, const Read& read) {
-  try {
-    return read();
-  } catch (const Json::exception& fault) {
-    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-  } catch (const std::logic_error& fault) {
-    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-  }
 }
 
 void require(bool sound, const char* fault) {

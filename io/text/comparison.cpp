@@ -7,6 +7,7 @@
 #include <map>
 
 #include "error.hpp"
+#include "result/read_soundly.hpp"
 #include "result/result_file.hpp"
 #include "text/selection_text.hpp"
 #include "text/words.hpp"
@@ -20,7 +21,7 @@ Json summary_of(const std::string& path, const std::set<std::string>& settings) 
   const Json result = read_result(path);
   if (!result.contains("selected"))
     throw Error(ExitCode::usage, "{} holds no selection, so it cannot be compared; show it alone", path);
-  try {
+  return read_soundly(path, [&]() -> Json {
     std::map<std::string, std::string> options = result.at("options");
     std::erase_if(options, [&](const auto& option) { return !settings.contains(option.first); });
     return {{"file", path},
@@ -35,9 +36,7 @@ Json summary_of(const std::string& path, const std::set<std::string>& settings) 
             {"fingerprint", result.at("input").at("fingerprint")},
             {"ranks", result.at("ranks").get<int>()},
             {"seconds", result.at("seconds").at("total").get<double>()}};
-  } catch (const Json::exception& fault) {
-    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-  }
+  });
 }
 
 /// Methods differ in many defaults, so a result is set only against others of its method.

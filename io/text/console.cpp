@@ -11,15 +11,12 @@
 #include "text/words.hpp"
 
 namespace roughcut {
-namespace {
 
-std::string spoken(double seconds) {
+std::string spoken_time(double seconds) {
   if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
   if (seconds < 5400) return fmt::format("{:.0f} min", seconds / 60);
   return fmt::format("{:.1f} h", seconds / 3600);
 }
-
-}  // namespace
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -48,10 +45,10 @@ void Console::progress(double share_done) {
   };
   const double elapsed = since(started_);
   if (silent_ || elapsed < next_report_ || share_done >= 1) return;
-  std::string line = fmt::format("[{}] {}", spoken(elapsed), printable(task_));
+  std::string line = fmt::format("[{}] {}", spoken_time(elapsed), printable(task_));
   if (share_done > 0) {
     const double left = since(task_started_) * (1 - share_done) / share_done;
-    line += fmt::format(": {:.0f}%, about {} left", 100 * share_done, spoken(left));
+    line += fmt::format(": {:.0f}%, about {} left", 100 * share_done, spoken_time(left));
   }
   // Standard error, because mpirun makes standard output look like a terminal.
   drawn_ = isatty(STDERR_FILENO) != 0;

@@ -11,6 +11,9 @@ namespace roughcut {
 /// Writes to standard output. Throws a `cannot_write` Error if that fails.
 void print(std::string_view text);
 
+/// "40 s", "12 min", "1.5 h".
+std::string spoken_time(double seconds);
+
 /// The line on standard error with which a run ends early.
 void complain(const Error& error);
 

@@ -9,6 +9,7 @@
 #include "load/save.hpp"
 #include "options/column_names.hpp"
 #include "options/common.hpp"
+#include "result/read_soundly.hpp"
 #include "result/selected_columns.hpp"
 #include "text/words.hpp"
 #include "write/file_names.hpp"
@@ -44,14 +45,12 @@ bool are_same_files(const std::vector<std::string>& a, const std::vector<std::st
 Reduction read_reduction(const std::string& path, const std::vector<std::string>& data) {
   const Json result = read_result(path);
   if (!result.contains("selected")) throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
-  try {
+  return read_soundly(path, [&] {
     Reduction reduction{selected_columns(result), result.value("target", ""), stored_options(result, path)};
     reduction.same_files = result.contains("input") &&
                            are_same_files(result["input"].value("files", std::vector<std::string>()), data);
     return reduction;
-  } catch (const Json::exception& fault) {
-    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-  }
+  });
 }
 
 std::vector<std::size_t> places_of(const Reduction& reduction, const std::vector<std::string>& names,

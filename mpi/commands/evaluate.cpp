@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "checkpoint.hpp"
 #include "command.hpp"
+#include "dry_run.hpp"
 #include "error.hpp"
 #include "evaluate/features.hpp"
 #include "evaluate/trials.hpp"
@@ -162,12 +162,17 @@ void run(Job& job) {
   Setup setup = setup_of(job.options);
   const auto output = job.claim_output();
   const auto predictions = job.claim_output("predictions");
-  job.open_checkpoint();
-  Experiment experiment(job);
-  if (experiment.classes == 0) drop_models_of_classes(setup, experiment.problem);
-  const std::vector<Choice> choices = choose_columns(job, setup, experiment);
-  const std::vector<Outcome> outcomes = fit_models(job, setup, experiment, choices);
-  job.checkpoint->finish();
+  std::optional<Experiment> prepared;
+  std::vector<Choice> choices;
+  std::vector<Outcome> outcomes;
+  const bool has_run = run_or_estimate(job, [&] {
+    prepared.emplace(job);
+    if (prepared->classes == 0) drop_models_of_classes(setup, prepared->problem);
+    choices = choose_columns(job, setup, *prepared);
+    outcomes = fit_models(job, setup, *prepared, choices);
+  });
+  if (!has_run || !prepared) return;
+  const Experiment& experiment = *prepared;
   job.world.on_coordinator([&] {
     Json document{
         {"kind", "evaluation"}, {"design", experiment.design}, {"splits", experiment.splits.size()}};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checkpoint.hpp"
+#include "dry_run.hpp"
 #include "error.hpp"
 #include "method.hpp"
 #include "options/common.hpp"
@@ -26,6 +26,7 @@ CommandHelp help() {
        }},
       output_options("RESULT.h5", "store the result as HDF5"),
       long_job_options(),
+      dry_run_options(),
       preparing_options()};
   for (OptionGroup& group : option_groups_of(method_names())) groups.push_back(std::move(group));
   groups.push_back(reading_options());
@@ -51,10 +52,9 @@ void run(Job& job) {
   const Method& method = apply_method(job.options);
   refuse_foreign_options(job.options, method);
   const auto output = job.claim_output();
-  job.open_checkpoint();
   Json document;
-  const StateAccess write_state = method.run(job, document);
-  job.checkpoint->finish();
+  StateAccess write_state;
+  if (!run_or_estimate(job, [&] { write_state = method.run(job, document = {}); })) return;
   job.world.on_coordinator([&] {
     document["method"] = job.options.text("method");
     job.describe_run(document);

@@ -4,6 +4,7 @@
 #include "error.hpp"
 #include "html/report.hpp"
 #include "options/common.hpp"
+#include "result/read_soundly.hpp"
 #include "result/result_file.hpp"
 #include "text/comparison.hpp"
 
@@ -41,7 +42,7 @@ void run(Job& job) {
   const auto page = job.claim_output("html");
   job.world.on_coordinator([&] {
     const Json document = read_result(path);
-    try {
+    read_soundly(path, [&] {
       const auto& views = Registered<ResultView>::all();
       const auto view = views.find(document.at("kind").get<std::string>());
       if (view == views.end())
@@ -52,9 +53,7 @@ void run(Job& job) {
         job.console.note(fmt::format("Wrote {}", page->name()));
       }
       if (!page || job.options.flag("json")) job.deliver(document, view->second.as_text);
-    } catch (const Json::exception& fault) {
-      throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-    }
+    });
   });
 }
 

@@ -16,6 +16,7 @@ namespace {
 Team reporting_team(Job& job) {
   Team team = team_of(job.world);
   team.progress = [&job](double share_done) { job.console.progress(share_done); };
+  team.journal = job.checkpoint.get();
   job.console.begin("finding the granules");
   return team;
 }
@@ -33,7 +34,7 @@ Reduction run_search(Job& job, State& state, GranuleEngine& engine, std::optiona
                                 .count = count,
                                 .announce = [&job](const std::string& task) { job.console.begin(task); }};
   Reduction reduction{{}, !start, engine.distinct_objects()};
-  coordinate(job.world, *job.checkpoint, engine, [&](Scorer& scorer) {
+  coordinate(job, engine, [&](Scorer& scorer) {
     Selection& selection = reduction.reduct.selection;
     if (start) {
       selection = repair_reduct(scorer, settings, *start);
@@ -117,6 +118,7 @@ CxtOutputs::CxtOutputs(const Job& job)
     : whole_(job.claim_output("write-context")), reduced_(job.claim_output("write-reduced")) {}
 
 void CxtOutputs::write(Job& job, const State& state) {
+  if (job.rehearsal != nullptr) return;
   // Stopping between two results would leave one in the way of the next run.
   if (job.options.has("write-context") || job.options.has("write-reduced")) job.checkpoint->finish();
   job.world.on_coordinator([&] {

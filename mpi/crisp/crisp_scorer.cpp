@@ -6,6 +6,9 @@
 
 namespace roughcut {
 
+/// On one core, for scores by rows.
+constexpr std::size_t cells_a_second = 10'000'000;
+
 CrispScorer::CrispScorer(const World& world, Shard shard, const CrispSettings& settings, Target target,
                          std::vector<std::int32_t> groups)
     : world_(world),
@@ -28,8 +31,23 @@ Scorer::Traits CrispScorer::traits() const {
 }
 
 std::vector<Score> CrispScorer::score(const Request& request) {
-  const bool by_rows = request.with_errors || RowTerms::are_needed(settings_.measure, target_);
-  return by_rows ? score_by_rows(request) : counts_.score(request);
+  return needs_rows(request) ? score_by_rows(request) : counts_.score(request);
+}
+
+void CrispScorer::advance(const Request& request, Bookmark& bookmark) {
+  if (!needs_rows(request)) return Scorer::advance(request, bookmark);
+  // Enough for each core to repay the work on the base, which every slice does again.
+  const std::size_t each = std::max<std::size_t>(8, cells_a_second / rows_.rows());
+  const std::size_t done = bookmark.scores.size();
+  Request slice = request;
+  slice.extensions.erase(slice.extensions.begin(),
+                         slice.extensions.begin() + static_cast<std::ptrdiff_t>(done));
+  slice.extensions.resize(std::min(slice.extensions.size(), each * world_.most_threads() * world_.size()));
+  for (const Score& score : score_by_rows(slice)) bookmark.scores.push_back(score);
+}
+
+bool CrispScorer::needs_rows(const Request& request) const {
+  return request.with_errors || RowTerms::are_needed(settings_.measure, target_);
 }
 
 std::vector<Score> CrispScorer::score_by_rows(const Request& request) {

@@ -16,11 +16,14 @@ class CrispScorer : public Scorer {
 
   Traits traits() const override;
   std::vector<Score> score(const Request& request) override;
+  /// Counting takes about as long as reading the table, and is done whole. Scores by rows come in slices.
+  void advance(const Request& request, Bookmark& bookmark) override;
 
   /// On the coordinator, each row's block.
   Codes blocks_of(const Subset& subset);
 
  private:
+  bool needs_rows(const Request& request) const;
   std::vector<Score> score_by_rows(const Request& request);
 
   const World& world_;

@@ -12,6 +12,7 @@
 #include "options/common.hpp"
 #include "outlines.hpp"
 #include "read/dates.hpp"
+#include "rehearsal.hpp"
 #include "table/cell_text.hpp"
 #include "table/ranking.hpp"
 #include "text/words.hpp"
@@ -125,6 +126,7 @@ Experiment::Experiment(Job& job)
   const Options& options = job.options;
   std::size_t test_rows = 0;
   LoadedTable loaded = load_with_test(job, test_rows);
+  if (job.rehearsal != nullptr) test_rows = job.rehearsal->sampled_of_last(test_rows);
   job.end_phase("read");
   job.checkpoint->tie_to_data(
       loaded.fingerprint +

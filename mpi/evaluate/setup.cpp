@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "dry_run.hpp"
 #include "error.hpp"
 #include "method.hpp"
 #include "options/common.hpp"
@@ -96,6 +97,7 @@ std::vector<OptionGroup> evaluate_options() {
       steering_options(),
       output,
       long_job_options(),
+      dry_run_options(),
       preparing_options()};
   for (OptionGroup& group : method_groups(method_names())) groups.push_back(std::move(group));
   groups.push_back(reading_options());

@@ -12,6 +12,7 @@
 #include "method.hpp"
 #include "options/common.hpp"
 #include "read/in_parallel.hpp"
+#include "rehearsal.hpp"
 
 namespace roughcut {
 
@@ -94,6 +95,7 @@ Choice choose(Job& job, const Experiment& experiment, Choice choice, std::option
     Job inner(job.world, "select", selecting_options(job.options, experiment, choice.method, count));
     inner.given_table = &training;
     inner.checkpoint = job.checkpoint;
+    inner.rehearsal = job.rehearsal;
     selected = run_method(inner, choice.method);
   } catch (const Error& error) {
     if (error.code() == ExitCode::unfinished || error.code() == ExitCode::cannot_write) throw;
@@ -196,6 +198,10 @@ std::vector<Outcome> fit_models(Job& job, const Setup& setup, const Experiment& 
                    .with(choice.method, choice.columns, model, with_predictions, pack(Outcome()).size()));
   };
   std::vector<Outcome> outcomes(setup.models.size() * choices.size());
+  if (job.rehearsal != nullptr) {
+    job.rehearsal->most_cores["fit"] = outcomes.size();
+    job.rehearsal->every_rank_holds_all = true;
+  }
   std::vector<std::size_t> open;
   for (std::size_t task = 0; world.is_coordinator() && task < outcomes.size(); ++task) {
     if (const auto record = checkpoint.find(key_of(task))) {

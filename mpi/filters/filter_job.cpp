@@ -75,7 +75,7 @@ Method filter_method(FilterInput input, std::function<StateAccess(Job&, Json&)> 
 
 FilterJob::FilterJob(Job& job, FilterInput input) : job_(job) {
   const DiscretizeSettings cutting = check_options(job.options, input);
-  if (job.options.has("count")) settings.count = job.options.whole("count", 1, 1'000'000'000);
+  settings.count = count_of(job.options);
   settings.announce = [&job](const std::string& task) { job.console.begin(task); };
   settings.progress = [&job](double share) { job.console.progress(share); };
   load(input);
@@ -87,13 +87,8 @@ FilterJob::FilterJob(Job& job, FilterInput input) : job_(job) {
   peers_->journal = job.checkpoint.get();
   table_ = std::make_unique<InformationTable>(*peers_, make_attributes(input, cutting));
   find_required();
-  if (const std::size_t count = settings.count.value_or(names.size()); count > names.size()) {
-    throw Error(ExitCode::usage, "--count {} is more than the {} left after cleaning", count,
-                counted(names.size(), text_columns.empty() ? "column" : "attribute"));
-  } else if (count < settings.required.size()) {
-    throw Error(ExitCode::usage, "--count {} is less than the {} of --require", count,
-                counted(settings.required.size(), "attribute"));
-  }
+  check_count(settings.count, settings.required.size(), names.size(),
+              text_columns.empty() ? "column" : "attribute");
   job.end_phase("prepare");
 }
 

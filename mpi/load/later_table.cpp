@@ -9,26 +9,21 @@
 
 #include "error.hpp"
 #include "read/unicode.hpp"
+#include "result/read_soundly.hpp"
 
 namespace roughcut {
 
 StoredOptions stored_options(const Json& result, const std::string& path) {
-  try {
-    return result.value("options", Json::object()).get<StoredOptions>();
-  } catch (const Json::exception& fault) {
-    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-  }
+  return read_soundly(path, [&] { return result.value("options", Json::object()).get<StoredOptions>(); });
 }
 
 Units stored_units(const Json& result, const std::string& path) {
-  try {
+  return read_soundly(path, [&] {
     Units units;
     for (const Json& record : result.value("units", Json::array()))
       units.emplace(record.at("column"), record.at("unit"));
     return units;
-  } catch (const Json::exception& fault) {
-    throw Error(ExitCode::bad_data, "{} is damaged: {}", path, fault.what());
-  }
+  });
 }
 
 void carry_over(const StoredOptions& stored, Options& options, bool same_files) {

@@ -10,6 +10,7 @@
 #include "read/fingerprint.hpp"
 #include "read/in_parallel.hpp"
 #include "read/scanner.hpp"
+#include "rehearsal.hpp"
 #include "sparse_problem.hpp"
 #include "text/words.hpp"
 
@@ -232,7 +233,9 @@ LoadedTable load_table(Job& job, const std::vector<std::string>& paths) {
 }
 
 LoadedTable load_table(Job& job, const std::vector<std::string>& paths, SparseColumns* sparse) {
-  if (job.given_table == nullptr) return load(job, paths, {}, sparse);
+  const auto read = [&] { return load(job, paths, {}, sparse); };
+  if (job.given_table == nullptr)
+    return job.rehearsal != nullptr ? job.rehearsal->table(read, sparse) : read();
   if (sparse != nullptr) sparse->resize(job.given_table->table.columns.size());
   return *job.given_table;
 }

@@ -110,7 +110,7 @@ StateAccess select(Job& job, Json& document) {
   job.end_phase("prepare");
 
   Reduct reduct;
-  coordinate(job.world, *job.checkpoint, crisp ? *crisp : *fuzzy, [&](Scorer& scorer) {
+  coordinate(job, crisp ? *crisp : *fuzzy, [&](Scorer& scorer) {
     if (options.has("search")) {
       reduct.selection = search(scorer, settings);
     } else {

@@ -7,6 +7,7 @@
 #include "options/common.hpp"
 #include "options/fuzzy.hpp"
 #include "outlines.hpp"
+#include "rehearsal.hpp"
 #include "search/memo.hpp"
 #include "search/race.hpp"
 #include "text/words.hpp"
@@ -26,6 +27,16 @@ void note_findings(const Scoring& scoring, const Selection& selection, double to
         "All attributes together tell the classes apart completely, so any subset that does so scores 0, "
         "near-identifiers included. The default method tests whether columns predict.");
   }
+}
+
+/// A dry run's sample is searched in the way that the whole table will be.
+bool is_estimated(const Job& job, Scorer::Traits traits) {
+  if (job.rehearsal == nullptr) return is_past_exact_size(traits);
+  traits.rows = job.rehearsal->in_earnest(traits.rows);
+  if (!is_past_exact_size(traits)) return false;
+  // Its samples of rows have reached their full size by then.
+  job.rehearsal->linear_from = 16384;
+  return true;
 }
 
 StateAccess select(Job& job, Json& document) {
@@ -52,13 +63,13 @@ StateAccess select(Job& job, Json& document) {
   job.end_phase("prepare");
 
   std::vector<Selection> selections;
-  coordinate(job.world, *job.checkpoint, *engine, [&](Scorer& broadcaster) {
+  coordinate(job, *engine, [&](Scorer& broadcaster) {
     Memo memo(broadcaster);
     Scorer& engine_or_memo = thresholds.size() > 1 ? memo : broadcaster;
     Exhaustive exhaustive(engine_or_memo);
     Estimator estimator(engine_or_memo, target_entropy(scoring.target));
     const bool races = guarded && !options.flag("exhaustive");
-    const bool estimates = races && is_past_exact_size(broadcaster.traits());
+    const bool estimates = races && is_estimated(job, broadcaster.traits());
     Scorer& scorer = estimates ? estimator : races ? engine_or_memo : exhaustive;
     if (thresholds.empty()) {
       settings.announce("scoring the empty subset");

@@ -10,7 +10,7 @@
 #include "error.hpp"
 #include "method.hpp"
 #include "read/dates.hpp"
-#include "text/words.hpp"
+#include "rehearsal.hpp"
 
 namespace roughcut::formal {
 namespace {
@@ -96,17 +96,14 @@ StateAccess run(Job& job, Json& document) {
   if (job.options.choice<MissingRule>("missing") == MissingRule::any) {
     throw Error(ExitCode::usage, "--missing any does not apply to --method mear; take value or mean");
   }
-  std::optional<std::size_t> count;
-  if (job.options.has("count")) count = job.options.whole("count", 1, 1'000'000'000);
+  const std::optional<std::size_t> count = count_of(job.options);
+  if (job.rehearsal != nullptr) job.rehearsal->every_rank_holds_all = true;
   CxtOutputs outputs(job);
   const auto state = std::make_shared<State>();
   const ScaledTable& table = state->table;
   const Problem problem = load_context(job, state->table);
   state->required = find_attributes(table, job.options.all("require"), "--require", problem.source_names);
-  if (count && (*count < state->required.size() || *count > table.attributes.size())) {
-    throw Error(ExitCode::usage, "--count {} is not between the {} required and the context's {}", *count,
-                state->required.size(), counted(table.attributes.size(), "attribute"));
-  }
+  check_count(count, state->required.size(), table.attributes.size(), "attribute");
 
   const Reduction reduction = reduce(job, *state, count);
   outputs.write(job, *state);

@@ -6,6 +6,11 @@
 namespace roughcut::formal {
 namespace {
 
+/// A pass over a larger context goes in batches of queries, which double until one takes this long.
+constexpr std::size_t most_objects_in_one_go = 32768;
+constexpr std::size_t first_batch = 8192;
+constexpr double batch_seconds = 0.4;
+
 /// The attributes of both, once each, in order of appearance.
 std::vector<int> attributes_in(const Subset& base, const Subset& extension, std::size_t attributes) {
   std::vector<bool> seen(attributes);
@@ -271,9 +276,45 @@ std::vector<GranuleEngine::Totals> GranuleEngine::pass(const std::vector<std::ui
   if (query_count == 0) return changes;
   choose_index(query_count);
   const std::vector<std::uint32_t> queries = index_->in_order(objects);
-  // The queries' counts, and then both halves of each change, so that one reduction serves.
-  std::vector<std::int64_t> sums(query_count + 2 * changes.size());
-  team_.share_out(query_count, [&](const auto& next) {
+  std::vector<std::int64_t> counts;
+  // Both halves of each change.
+  std::vector<std::int64_t> sums(2 * changes.size());
+  if (objects_.size() <= most_objects_in_one_go) {
+    count_batch(queries, extra, candidates, team_, counts, sums);
+  } else {
+    std::size_t batch = first_batch * team_.size;
+    const auto count_next = [&] {
+      const std::size_t done = counts.size();
+      const std::size_t size = std::min(batch, query_count - done);
+      if (size == 0) return false;
+      Team team = team_;
+      team.progress = [&](double share) {
+        team_.progress((static_cast<double>(done) + share * static_cast<double>(size)) /
+                       static_cast<double>(query_count));
+      };
+      const double start = omp_get_wtime();
+      count_batch({&queries[done], size}, extra, candidates, team, counts, sums);
+      std::int64_t slow = omp_get_wtime() - start > batch_seconds ? 1 : 0;
+      team_.sum({&slow, 1});
+      batch = slow == 0 ? 2 * batch : batch;
+      return true;
+    };
+    // Every run starts with the pass under all attributes, so that one is kept.
+    team_.journal->repeat(least_.empty() ? "granules" : Journal::within_request,
+                          Digest().with(last_.subset, queries, extra, candidates), count_next, counts, sums);
+  }
+  for (std::size_t i = 0; i < query_count; ++i) last_.counts[queries[i]] = counts[i];
+  for (std::size_t i = 0; i < changes.size(); ++i) changes[i] = {sums[2 * i], sums[2 * i + 1]};
+  return changes;
+}
+
+/// Appends the queries' conflicts to `counts`, and adds their part to `changes`.
+void GranuleEngine::count_batch(std::span<const std::uint32_t> queries, Extra extra,
+                                const Literals& candidates, const Team& team,
+                                std::vector<std::int64_t>& counts, std::vector<std::int64_t>& changes) const {
+  // The counts and then the changes, so that one reduction serves.
+  std::vector<std::int64_t> sums(queries.size() + changes.size());
+  team.share_out(queries.size(), [&](const auto& next) {
     Tally tally(*this, extra, candidates);
     for (std::size_t first = 0, end = 0; next(first, end);) {
       tally.count({&queries[first], end - first}, {&sums[first], end - first});
@@ -282,16 +323,14 @@ std::vector<GranuleEngine::Totals> GranuleEngine::pass(const std::vector<std::ui
     for_each_bit(
         candidates.size(), [&](std::size_t i) { return candidates[i]; },
         [&](std::size_t literal) {
-          std::int64_t* change = &sums[query_count + 2 * objects_.attribute_of(literal)];
+          std::int64_t* change = &sums[queries.size() + 2 * objects_.attribute_of(literal)];
           change[0] += tally.changes()[literal].conflicts;
           change[1] += tally.changes()[literal].logs;
         });
   });
-  team_.sum(sums);
-  for (std::size_t i = 0; i < query_count; ++i) last_.counts[queries[i]] = sums[i];
-  for (std::size_t i = 0; i < changes.size(); ++i)
-    changes[i] = {sums[query_count + 2 * i], sums[query_count + 2 * i + 1]};
-  return changes;
+  team.sum(sums);
+  counts.insert(counts.end(), sums.begin(), sums.begin() + std::ssize(queries));
+  for (std::size_t i = 0; i < changes.size(); ++i) changes[i] += sums[queries.size() + i];
 }
 
 void GranuleEngine::count_under(const std::vector<int>& attributes) {

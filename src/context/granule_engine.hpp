@@ -53,6 +53,9 @@ class GranuleEngine : public Scorer {
   void choose_index(std::size_t queries);
   std::vector<Totals> pass(const std::vector<std::uint32_t>& objects, Extra extra,
                            const Literals& candidates = {});
+  void count_batch(std::span<const std::uint32_t> queries, Extra extra, const Literals& candidates,
+                   const Team& team, std::vector<std::int64_t>& counts,
+                   std::vector<std::int64_t>& changes) const;
   void count_under(const std::vector<int>& attributes);
   std::vector<Totals> changes_by_removal(const std::vector<int>& base, const std::vector<int>& candidates,
                                          bool verdict_only);

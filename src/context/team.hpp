@@ -8,6 +8,8 @@
 #include <functional>
 #include <span>
 
+#include "search/journal.hpp"
+
 namespace roughcut::formal {
 
 /// The processes that share out a context's objects. By default, one alone.
@@ -18,6 +20,8 @@ struct Team {
   std::function<void(std::span<std::int64_t>)> sum = [](std::span<std::int64_t>) {};
   /// Told the share done of the pass at hand.
   std::function<void(double)> progress = [](double) {};
+  /// Runs the passes that may be long.
+  Journal* journal = &Journal::plain();
 
   /// Deals `items` out in runs, in turn to the processes and on demand to their threads. Each thread calls
   /// `work(next)` once, where `next(first, end)` sets its next run or returns false.

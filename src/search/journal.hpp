@@ -18,9 +18,12 @@ class Journal {
   template <class... State>
   void repeat(const std::string& name, const Digest& question, const std::function<bool()>& step,
               State&... state) {
-    run({question.with(name), step, [&] { return pack(state...); },
+    run({name, question, step, [&] { return pack(state...); },
          [&](const Record& record) { unpack(record, state...); }});
   }
+
+  /// The name of an engine's loops within a request, which are forgotten once that is answered.
+  static constexpr const char* within_request = "pass";
 
   static Journal& plain() {
     static Journal journal;
@@ -29,7 +32,8 @@ class Journal {
 
  protected:
   struct Loop {
-    Digest key;
+    std::string name;
+    Digest question;
     std::function<bool()> step;
     std::function<Record()> state;
     std::function<void(const Record&)> restore;

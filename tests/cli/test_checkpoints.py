@@ -55,6 +55,16 @@ def test_a_job_in_pieces_gives_the_same_bits(roughcut, name):
     assert answer(again) == resumed
 
 
+def test_a_large_context_stops_within_a_pass(roughcut):
+    roughcut.run("generate", "--like", "dense", "--rows", 36000, "--columns", 40, "-o", "t.csv", "--overwrite")
+    resumed, stops = in_pieces(roughcut, *JOBS["mear"])
+    assert resumed == answer(roughcut.json(*JOBS["mear"])) and resumed["distinct_objects"] > 32768
+    (roughcut.folder / "c").unlink()
+    roughcut.run(*JOBS["mear"], "--checkpoint", "c", "--time-limit", 0, code=75)
+    first = (roughcut.folder / "c").read_bytes()
+    assert b"granules " in first and b"scores " not in first and stops == 12
+
+
 def test_an_update_resumes(roughcut):
     roughcut.run(*JOBS["mear"], "-o", "old.h5")
     update = "update", "old.h5", "--drop-rows", "1-300", "--write-reduced", "r.cxt"

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "error.hpp"
+#include "options/common.hpp"
 
 namespace roughcut {
 namespace {
@@ -57,6 +58,22 @@ TEST_F(StoredFile, AReplacedFileKeepsItsPermissions) {
   OutputFile file(path, true);
   file.commit();
   EXPECT_EQ(fs::status(path).permissions(), private_to_owner);
+}
+
+double seconds_in(const std::string& time) {
+  return Options({long_job_options()}, {"--time-limit=" + time}).seconds("time-limit");
+}
+
+TEST(Options, ReadSecondsAndSlurmsTimes) {
+  EXPECT_EQ(seconds_in("90"), 90);
+  EXPECT_EQ(seconds_in("0.5"), 0.5);
+  EXPECT_EQ(seconds_in("90:05"), 5405);
+  EXPECT_EQ(seconds_in("1:30:05"), 5405);
+  EXPECT_EQ(seconds_in("2-12"), 216000);
+  EXPECT_EQ(seconds_in("2-12:30"), 217800);
+  EXPECT_EQ(seconds_in("2-12:30:05"), 217805);
+  for (const char* wrong : {"-5", "1h", "1:", "1:2:3:4", "1-2-3", "nan", "1-"})
+    EXPECT_THROW(seconds_in(wrong), Error) << wrong;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "reference/crisp.hpp"
 #include "reference/fuzzy.hpp"
 #include "reference/random_table.hpp"
+#include "search/record.hpp"
 #include "search/reduct.hpp"
 #include "table/ranking.hpp"
 
@@ -91,6 +92,22 @@ TEST(CrispScorer, ScoresEveryMeasureAsTheMatrixDoes) {
       }
     }
   }
+}
+
+TEST(CrispScorer, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
+  if (test_world().size() > 1) GTEST_SKIP() << "more ranks take more in a slice";
+  omp_set_num_threads(1);
+  Random random(1);
+  const CodedTable table = reference::random_coded_table(random, 50'000, 7, 3);
+  Target target = make_target(reference::random_target(random, table.rows(), 3), TargetType::classes, 3);
+  CrispScorer engine(test_world(), shard_of(table), {.measure = Measure::loo_entropy}, std::move(target), {});
+  Request request{.base = {{0}}, .extensions = {}, .with_errors = true};
+  for (int i = 0; i < 210; ++i) request.extensions.push_back({{1 + i % 6}});
+  Bookmark bookmark;
+  engine.advance(request, bookmark);
+  EXPECT_LT(bookmark.scores.size(), request.extensions.size());
+  engine.advance(request, bookmark);
+  EXPECT_EQ(pack(bookmark.scores), pack(engine.score(request)));
 }
 
 TEST(CrispScorer, FindsATrueReductWithTheBitsOfOneRankAndOneThread) {

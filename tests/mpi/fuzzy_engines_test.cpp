@@ -10,6 +10,7 @@
 #include "mpi/test_world.hpp"
 #include "reference/fuzzy.hpp"
 #include "reference/random_table.hpp"
+#include "search/record.hpp"
 #include "table/ranking.hpp"
 
 namespace roughcut {
@@ -240,6 +241,36 @@ TEST(BlockEngine, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
       EXPECT_EQ(bookmark.scores[i].gain_error, whole[i].gain_error);
     }
   });
+}
+
+TEST(Closures, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
+  const auto check = [](Case& example) {
+    const bool by_attribute = example.scoring.relation.closure == Closure::attribute;
+    example.scoring.relation.tnorm = TNorm::min;
+    if (example.scoring.has_fuzzy_target()) example.scoring.target.type = TargetType::classes;
+    const auto make = [&](const Tuning& tuning) {
+      DealtTable table = example.dealt();
+      const Progress none = [](double) {};
+      return by_attribute
+                 ? make_hierarchy_scorer(test_world(), example.scoring, table, none, tuning)
+                 : make_subset_closure_scorer(test_world(), example.scoring, table, false, none, tuning);
+    };
+    const std::vector<Score> whole = make({})->score(example.request);
+    const Tuning shortest{.slice_work = 1, .slice_seconds = 0};
+    auto engine = make(shortest);
+    Bookmark bookmark;
+    int slices = 0;
+    for (; bookmark.scores.size() < whole.size(); ++slices) {
+      const Record before = pack(bookmark.scores.size(), bookmark.state);
+      engine->advance(example.request, bookmark);
+      // A fresh engine knows only what the bookmark tells it.
+      if (pack(bookmark.scores.size(), bookmark.state) != before) engine = make(shortest);
+    }
+    EXPECT_GT(slices, 1);
+    EXPECT_TRUE(!test_world().is_coordinator() || pack(bookmark.scores) == pack(whole));
+  };
+  for_cases(4, {70}, Closure::attribute, check);
+  for_cases(3, {40}, Closure::subset, check);
 }
 
 TEST(BlockEngine, ASampleIsTheMeanOfSomeRowsTermsAgainstAllRows) {
