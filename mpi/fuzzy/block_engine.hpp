@@ -22,8 +22,9 @@ struct Tuning {
   std::size_t slice_work = 20'000'000'000;
   /// For the engines that end a slice by the clock.
   double slice_seconds = 0.5;
-  /// With fewer rows, sorting them into points takes much of the time that it could save.
-  std::size_t fewest_point_rows = 6000;
+  /// With fewer rows, sorting them into points takes much of the time that it could save. Attributes of many
+  /// values need six times as many.
+  std::size_t fewest_point_rows = 1000;
   /// The share of all pairs and members past which a subset is left to blocks.
   double point_work_share = 0.5;
 };

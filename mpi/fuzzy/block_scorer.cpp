@@ -21,7 +21,10 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring
   std::vector<Axis> axes(!closed && suits_points(scoring, tuning) ? encodings.size() : 0);
 #pragma omp parallel for schedule(dynamic) if (!axes.empty())
   for (std::size_t place = 0; place < axes.size(); ++place) {
-    if (encodings[place].shape == Shape::triangle) axes[place] = Axis::of(encodings[place].cells);
+    if (encodings[place].shape != Shape::triangle) continue;
+    Axis axis = Axis::of(encodings[place].cells);
+    const bool has_few_values = 8 * axis.positions.size() <= scoring.rows();
+    if (has_few_values || scoring.rows() >= 6 * tuning.fewest_point_rows) axes[place] = std::move(axis);
   }
 
   auto engine = make_block_engine(world, scoring, static_cast<int>(encodings.size()), precision,

@@ -184,6 +184,9 @@ PointScore score_points(const Scoring& scoring, const BlockMeasure& measure, Gro
     const auto certain_rows = static_cast<double>(remove_pure_cells(grouping));
     if (scoring.measure == Measure::dependency) sum.add(certain_rows);
   }
+  // Placing a row on an axis costs about as much as this many pairs.
+  constexpr std::size_t placing_work = 40;
+  if (static_cast<double>(placing_work * axes.size() * grouping.size()) > most_work) return {};
   sort_by(grouping, scoring.classes(), [](const GroupedRow& one) { return one.key; });
   const PointTrees<Real> trees(grouping, axes);
   TreeWalk<Real> walk(scoring, measure, trees, axes);

@@ -17,6 +17,9 @@ constexpr double good_share = 0.5;
 constexpr double ahead_share = 0.5;
 /// Pairs of rows times attributes in one step.
 constexpr double exact_size = 2e11;
+/// A narrow table's exact steps take as long as this many attributes would, since their base is most of the
+/// work.
+constexpr int least_width = 64;
 constexpr std::size_t estimate_rows = 4096;
 
 /// Adds the score of further rows.
@@ -64,8 +67,11 @@ class Race {
   void run(const std::function<void(std::size_t, std::size_t)>& announce) {
     for (Field group = field_; !group.empty(); group = next_group()) {
       const std::size_t seen = group.front()->score.rows;
-      Request request{
-          .base = base_, .extensions = {}, .with_errors = true, .sample_rows = next_stop(seen), .first_row = seen};
+      Request request{.base = base_,
+                      .extensions = {},
+                      .with_errors = true,
+                      .sample_rows = next_stop(seen),
+                      .first_row = seen};
       for (const Runner* runner : group) request.extensions.push_back(runner->move);
       announce(group.size(), request.sample_rows);
       const std::vector<Score> scores = scorer_.score(request);
@@ -146,7 +152,8 @@ class Race {
     std::size_t fewest = traits_.rows;
     for (const Runner* runner : field_) fewest = std::min(fewest, runner->score.rows);
     Field crowd = field_;
-    std::erase_if(crowd, [&](const Runner* runner) { return has_finished(runner) || runner->score.rows > fewest; });
+    std::erase_if(crowd,
+                  [&](const Runner* runner) { return has_finished(runner) || runner->score.rows > fewest; });
     std::erase_if(front_, [&](const Runner* runner) { return has_finished(runner) || !runner->running; });
     const bool goes_ahead = !front_.empty() && cost_so_far(front_) < ahead_share * cost_so_far(crowd);
     return goes_ahead ? front_ : crowd;
@@ -174,7 +181,7 @@ bool is_past_exact_size(const Scorer::Traits& traits) {
   const auto rows = static_cast<double>(traits.rows);
   return traits.smallest_sample > 0 &&
          traits.rows >= 4 * std::max(estimate_rows, 4 * traits.smallest_sample) &&
-         rows * rows * traits.attributes > exact_size;
+         rows * rows * std::max(traits.attributes, least_width) > exact_size;
 }
 
 std::vector<Score> Estimator::score(const Request& request) {
