@@ -56,7 +56,9 @@ def test_a_job_in_pieces_gives_the_same_bits(roughcut, name):
 
 
 def test_a_large_context_stops_within_a_pass(roughcut):
-    roughcut.run("generate", "--like", "dense", "--rows", 36000, "--columns", 40, "-o", "t.csv", "--overwrite")
+    roughcut.run(
+        "generate", "--like", "dense", "--rows", 36000, "--columns", 40, "-o", "t.csv", "--overwrite"
+    )
     resumed, stops = in_pieces(roughcut, *JOBS["mear"])
     assert resumed == answer(roughcut.json(*JOBS["mear"])) and resumed["distinct_objects"] > 32768
     (roughcut.folder / "c").unlink()

@@ -236,3 +236,12 @@ def test_the_scaling_experiment_under_mpirun(roughcut):
     subprocess.run(words, stdin=subprocess.DEVNULL, check=True, timeout=300)
     assert_reports_scaling(roughcut, folder, 3)
     assert subprocess.run(words, stdin=subprocess.DEVNULL, timeout=300).returncode == 73
+
+
+def test_a_job_with_no_safe_point_in_reach_still_ends_with_75(slurm, roughcut):
+    os.mkfifo(roughcut.folder / "never.csv")
+    # Held open and never written, so the coordinator reads for ever while the worker waits for it.
+    with open(roughcut.folder / "never.csv", "r+b", buffering=0):
+        words = roughcut.path, "select", "never.csv", "--target", 1, "--checkpoint", "c", "--time-limit", 0
+        slurm.run("srun", "-n", 2, "--mpi=pmix", *words, code=75)
+    assert (roughcut.folder / "c").exists()
