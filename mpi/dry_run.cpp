@@ -20,7 +20,7 @@ constexpr std::size_t samples_fitted = 3;
 /// The target, the groups and the order of rows, which every rank holds whole.
 constexpr double bytes_a_row_on_every_rank = 64;
 /// What the suggested limits add, from the errors in docs/checkpoints.md.
-constexpr double time_margin = 3;
+constexpr double time_margin = 4;
 constexpr double memory_margin = 1.5;
 
 std::vector<Sample> take_samples(Job& job, Rehearsal& rehearsal, const std::function<void()>& work) {
