@@ -151,7 +151,9 @@ class Engine : public BlockEngine {
     const std::size_t rows = std::min(sample.end - sample.first, usual_panel_rows());
     const std::size_t most =
         std::max<std::size_t>(1, panel_budget / (rows * measure_.bins(measure_.tally())));
-    return divide_up(left, divide_up(left, most));
+    // A slice is at least a strip for each thread.
+    const std::size_t in_a_slice = 32 + tuning_.slice_work * world_.size() / (lanes * scoring_.rows());
+    return divide_up(left, divide_up(left, std::min(most, in_a_slice)));
   }
 
   /// The attributes that each pair of rows is compared on, the class among them.

@@ -18,8 +18,8 @@ enum class Precision { float32, float64 };
 /// What the engines settle for themselves. Tests set these, to reach every path with a small table.
 struct Tuning {
   std::optional<Precision> precision = {};
-  /// Pairs of rows times attributes that a core gets through in a second or two.
-  std::size_t slice_work = 20'000'000'000;
+  /// Pairs of rows times attributes that a core gets through in about a second.
+  std::size_t slice_work = 10'000'000'000;
   /// For the engines that end a slice by the clock.
   double slice_seconds = 0.5;
   /// With fewer rows, sorting them into points takes much of the time that it could save. Attributes of many

@@ -34,8 +34,7 @@ bool is_estimated(const Job& job, Scorer::Traits traits) {
   if (job.rehearsal == nullptr) return is_past_exact_size(traits);
   traits.rows = job.rehearsal->in_earnest(traits.rows);
   if (!is_past_exact_size(traits)) return false;
-  // Its samples of rows have reached their full size by then.
-  job.rehearsal->linear_from = 16384;
+  job.rehearsal->linear_from = fewest_estimated_rows;
   return true;
 }
 

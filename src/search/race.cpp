@@ -20,7 +20,7 @@ constexpr double exact_size = 2e11;
 /// A narrow table's exact steps take as long as this many attributes would, since their base is most of the
 /// work.
 constexpr int least_width = 64;
-constexpr std::size_t estimate_rows = 4096;
+constexpr std::size_t estimate_rows = fewest_estimated_rows / 4;
 
 /// Adds the score of further rows.
 void extend(Score& score, const Score& more) {

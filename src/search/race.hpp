@@ -42,6 +42,9 @@ enum class Finish {
 void race(Scorer& scorer, const Subset& base, std::vector<Runner>& runners, Finish finish,
           double indifference, const std::function<void(std::size_t, std::size_t)>& announce);
 
+/// From this many rows, the samples of a search that estimates have their full size.
+inline constexpr std::size_t fewest_estimated_rows = 16384;
+
 /// Whether a table is so large that the default method estimates its scores.
 bool is_past_exact_size(const Scorer::Traits& traits);
 
