@@ -40,6 +40,11 @@ void Checkpoint::open(const std::string& command, const Options& options,
       work_ = read_checkpoint(path_);
       check_same_run(path_, work_, command, options, instruction_set);
     });
+  }
+}
+
+void Checkpoint::start() {
+  if (!path_.empty()) {
     note_signal(SIGTERM);
     note_signal(SIGINT);
   }

@@ -27,8 +27,10 @@ class Checkpoint : public Journal {
   Checkpoint(const World& world, Console& console) : world_(world), console_(console) {}
   ~Checkpoint() override { end_watch(); }
 
-  /// Collective. Reads the file if it exists, and starts to watch the clock and the signals.
+  /// Collective. Reads the options, and the file if it exists.
   void open(const std::string& command, const Options& options, const std::string& instruction_set);
+  /// Starts to watch the clock and the signals.
+  void start();
   /// Collective, and a safe point. Must come before any record is used. Only the first call counts, so a
   /// run within the run may make its own.
   void tie_to_data(const std::string& fingerprint);

@@ -102,9 +102,9 @@ double megabytes_on(const Rehearsal& rehearsal, const std::vector<Sample>& sampl
   return rehearsal.idle_megabytes() + fixed + everywhere + (growing - everywhere) * share;
 }
 
-/// In whole minutes, with one for starting and ending.
+/// In whole minutes, with one for starting and ending, and the two by which select.sbatch is warned.
 std::string slurm_time(double seconds) {
-  const auto minutes = static_cast<std::int64_t>(std::ceil(seconds / 60)) + 1;
+  const auto minutes = static_cast<std::int64_t>(std::ceil(seconds / 60)) + 3;
   return fmt::format("{}{:02}:{:02}:00", minutes < 1440 ? "" : fmt::format("{}-", minutes / 1440),
                      minutes / 60 % 24, minutes % 60);
 }

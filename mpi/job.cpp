@@ -86,7 +86,9 @@ std::unique_ptr<OutputFile> Job::claim(const std::string& option, bool overwrite
 
 void Job::open_checkpoint() {
   claim("checkpoint", true);
-  if (!options.flag("dry-run")) checkpoint->open(command_, options, instruction_set_);
+  if (options.flag("dry-run")) return Checkpoint(world, console).open(command_, options, instruction_set_);
+  checkpoint->open(command_, options, instruction_set_);
+  checkpoint->start();
 }
 
 void Job::describe_run(Json& document) const {

@@ -17,6 +17,9 @@ if (($# == 0)); then
 fi
 for config; do
   [[ -r $config ]] || { echo "array.sh: cannot read $config" >&2; exit 66; }
+  # Its task would refuse to overwrite it, and the comparison would take it for new.
+  result=${config%.conf}.h5
+  [[ ! -e $result ]] || { echo "array.sh: $result exists; remove it, or leave $config out" >&2; exit 73; }
 done
 
 array=$(sbatch --parsable --array="1-$#" "${options[@]}" "$scripts/select.sbatch" "$@")

@@ -28,9 +28,10 @@ fi
 trap 'kill -USR1 $!; interrupted=1' USR1
 while interrupted=0; wait $!; code=$?; ((interrupted)); do :; done
 
-if ((code == 75 && ${SLURM_RESTART_COUNT:-0} < ${ROUGHCUT_MAX_REQUEUES:-50})); then
+# 138 is a rank that was warned before it had started up.
+if (((code == 75 || code == 138) && ${SLURM_RESTART_COUNT:-0} < ${ROUGHCUT_MAX_REQUEUES:-50})); then
   scontrol requeue "$job"
-elif ((code == 0)); then
+elif ((code == 0)) && [[ ! $1.checkpoint -nt $1 ]]; then
   rm -f -- "$1.checkpoint"
 fi
 exit "$code"

@@ -70,9 +70,15 @@ Options::Options(const std::vector<OptionGroup>& groups, const std::vector<std::
       if (!spec.fallback.empty()) set_default(spec.name, spec.fallback);
     }
   }
-  const auto collect = [](const std::vector<po::option>& parsed) {
+  const auto collect = [&](const std::vector<po::option>& parsed) {
     Values values;
     for (const po::option& option : parsed) {
+      // Boost would take the next option for the value that was forgotten.
+      if (const auto& typed = option.original_tokens;
+          typed.size() == 2 &&
+          std::find(known.begin(), known.end(), typed[1].substr(0, typed[1].find('='))) != known.end()) {
+        throw Error(ExitCode::usage, "{} needs a value before {}", typed[0], typed[1]);
+      }
       values[option.string_key.empty() ? input_key : option.string_key].push_back(
           option.value.empty() ? "true" : option.value.front());
     }

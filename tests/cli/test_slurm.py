@@ -141,6 +141,12 @@ def test_a_selection_passes_exit_codes_on(slurm, long_job):
     assert [slurm.exit_code(job) for job in jobs.values()] == list(jobs)
 
 
+def test_a_dry_run_leaves_the_checkpoint(slurm, roughcut, long_job):
+    roughcut.error(75, "select", *long_job, "--checkpoint", "a.h5.checkpoint", "--time-limit", 0)
+    job = slurm.submit(SCRIPTS / "select.sbatch", "a.h5", *long_job, "--dry-run", "--sample-time", 0)
+    assert slurm.exit_code(job) == 0 and (roughcut.folder / "a.h5.checkpoint").exists()
+
+
 def test_an_array_resumes_one_task_and_compares_the_results(slurm, roughcut, long_job):
     table = f"input = {long_job[0]}\n"
     configs = {
@@ -165,6 +171,7 @@ def test_an_array_resumes_one_task_and_compares_the_results(slurm, roughcut, lon
     assert "No result: broken.h5" in text
     assert text.endswith(roughcut.run("show", "quick one.h5", f"{AWKWARD}.h5").stdout)
     assert "absent.conf" in slurm.run(SCRIPTS / "array.sh", "absent.conf", code=66).stderr
+    assert "quick one.h5 exists" in slurm.run(SCRIPTS / "array.sh", *configs, code=73).stderr
 
 
 def test_only_a_wrong_launch_is_stopped(slurm, roughcut):
