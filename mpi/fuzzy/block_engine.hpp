@@ -26,7 +26,7 @@ struct Tuning {
   /// values need six times as many.
   std::size_t fewest_point_rows = 1000;
   /// The share of all pairs and members past which a subset is left to blocks.
-  double point_work_share = 0.5;
+  double point_work_share = 0.75;
 };
 
 /// Scores subsets from similarity blocks. Each rank keeps its own tiles of rows and relates them to panels of

@@ -11,7 +11,7 @@ namespace {
 
 /// Of the attributes that every rank needs whole for one request. Each thread copies as many.
 constexpr std::size_t most_shared_cells = 1 << 24;
-/// One thread has no safe point within a subset, so it takes on some seconds of work at most.
+/// There is no safe point within a subset, so a rank takes on some seconds of work at most.
 constexpr double most_work_a_subset = 4e10;
 /// In place of a value's bits.
 constexpr std::int64_t left_to_blocks = -1;
@@ -103,8 +103,10 @@ class PointScorer : public FuzzyScorer {
   double most_work(const Request& request, const Subset& extension) const {
     const std::size_t members = extension.size() + request.base.size() / (extension.empty() ? 1 : 8);
     const auto rows = static_cast<double>(scoring_.rows());
-    return std::min(most_work_a_subset, tuning_.point_work_share * rows * rows *
-                                            static_cast<double>(std::max<std::size_t>(1, members)));
+    // Blocks seek the nearest rows among the other classes alone.
+    const double share = tuning_.point_work_share / (takes_maximum(measure_.tally()) ? 2 : 1);
+    return std::min(most_work_a_subset,
+                    share * rows * rows * static_cast<double>(std::max<std::size_t>(1, members)));
   }
 
   void try_some(const Request& request, std::vector<std::int64_t>& state) const {
@@ -124,7 +126,7 @@ class PointScorer : public FuzzyScorer {
       Points base{as_one_point(scoring_.rows())};
       join(base, request.base);
       std::int64_t work = 0;
-#pragma omp parallel reduction(+ : work) if (mine.size() > 1)
+#pragma omp parallel reduction(+ : work)
       {
         Points points;
 #pragma omp for schedule(dynamic)

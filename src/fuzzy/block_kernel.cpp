@@ -201,8 +201,17 @@ class StripPass {
     }
   }
 
+  void tally_base(std::int64_t* totals) {
+    const Stored base{base_.cells.data()};
+    if (task_.counts != nullptr)
+      return tally(typename B::template Product<typename B::Count>{base, {task_.counts + first_}}, totals);
+    if (!base_.has_sums) return tally(base, totals);
+    outcome_ = base_.sums;
+    merge_run(run_[0].label, totals);
+  }
+
   void tally_extension(Operands extension, std::int64_t* totals) {
-    if (extension.empty()) return tally(Stored{base_.cells.data()}, totals);
+    if (extension.empty()) return tally_base(totals);
     // All but the last member are the stem, which neighbouring extensions often share: pairs do.
     const Operands stem = extension.first(extension.size() - 1);
     if (!stem.empty() && !std::equal(stem.begin(), stem.end(), stem_members_.begin(), stem_members_.end())) {
@@ -250,23 +259,7 @@ class StripPass {
       B::store(source, rows_, scratch_.data());
       return tally_against_target(totals);
     }
-    if (task_.counts != nullptr) {
-      B::store(source, rows_, scratch_.data());
-      return tally_runs(typename B::template Product<Count>{{scratch_.data()}, {task_.counts + first_}},
-                        totals);
-    }
-    tally_runs(source, totals);
-  }
 
-  struct Count {
-    const Real* counts;
-    HWY_INLINE auto operator()(std::size_t row, std::size_t /*lane*/) const {
-      return hn::Set(B::tag, counts[row]);
-    }
-  };
-
-  template <class Source>
-  void tally_runs(const Source& source, std::int64_t* totals) {
     for (const Run& run : std::span(run_).first(runs_)) {
       if (takes_maximum(task_.tally)) {
         B::template reduce<true>(source, run.first, run.end, outcome_.data());

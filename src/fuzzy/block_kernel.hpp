@@ -100,7 +100,7 @@ struct BlockTask {
   Operand<Real> target;
   std::span<const Operand<Real>> base;
   std::span<const std::vector<Operand<Real>>> extensions;
-  /// If set, the rows that each resident stands for. For sums by class, without a floor.
+  /// If set, the rows that each resident stands for. Only for sums under an empty extension.
   const Real* counts = nullptr;
 };
 

@@ -51,6 +51,14 @@ struct Blocks {
     }
   };
 
+  /// The rows that a resident stands for.
+  struct Count {
+    const Real* counts;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t /*lane*/) const {
+      return hn::Set(tag, counts[row]);
+    }
+  };
+
   struct Distance {
     const Real* queries;
     const Real* residents;

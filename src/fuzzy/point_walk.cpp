@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <limits>
 
 #include "exact_sum.hpp"
 #include "fuzzy/point_trees.hpp"
@@ -132,15 +133,16 @@ class TreeWalk {
       operands_.push_back(
           {.weight = weights_[d], .query_plane = d, .residents = trees_.plane(d) + node.first});
     }
-    // The kernel tallies an extension without storing its block.
-    const std::size_t stored = operands_.empty() ? 0 : operands_.size() - 1;
+    // The kernel tallies an extension without storing its block, but applies counts only to a base.
+    const std::size_t stored = operands_.size() - (seeks_nearest_ && !operands_.empty() ? 1 : 0);
     last_operand_.assign(operands_.begin() + static_cast<std::ptrdiff_t>(stored), operands_.end());
     task_.base = std::span(operands_).first(stored);
     task_.residents = node.end - node.first;
     task_.classes.residents = trees_.plane(trees_.dimensions) + node.first;
     if (!seeks_nearest_) task_.counts = &trees_.counts[node.first];
     tally_blocks(task_, strip_.data(), totals_.data());
-    work += static_cast<std::int64_t>(lanes * task_.residents * (operands_.size() + 1));
+    work +=
+        static_cast<std::int64_t>(lanes * (task_.residents + 8) * std::max<std::size_t>(1, operands_.size()));
     for (std::size_t lane = 0; seeks_nearest_ && lane < lanes; ++lane)
       reach_[lane] = static_cast<Real>(1 - static_cast<double>(totals_[lane]) * unit_);
   }
@@ -158,6 +160,13 @@ class TreeWalk {
   const typename Trees::Range* own_box_ = nullptr;
   /// For each lane, the shortfall below which a point would matter.
   std::array<Real, lanes> reach_{};
+};
+
+constexpr std::int64_t work_worth_sharing = 30'000'000;
+
+struct Part {
+  ExactSum terms;
+  std::int64_t work = 0;
 };
 
 /// Rows whose cell has no other class need no blocks. Returns how many there were.
@@ -189,18 +198,30 @@ PointScore score_points(const Scoring& scoring, const BlockMeasure& measure, Gro
   if (static_cast<double>(placing_work * axes.size() * grouping.size()) > most_work) return {};
   sort_by(grouping, scoring.classes(), [](const GroupedRow& one) { return one.key; });
   const PointTrees<Real> trees(grouping, axes);
-  TreeWalk<Real> walk(scoring, measure, trees, axes);
-  // The first round takes a few leaves from all over, which foretell the work of the rest.
-  const std::size_t leaves = trees.leaves.size();
-  const std::size_t stride = std::max<std::size_t>(1, leaves / 16);
-  for (const bool foretells : {true, false}) {
-    const double allowed = most_work / static_cast<double>(foretells ? stride : 1) * (foretells ? 1 : 2);
-    for (std::size_t i = 0; i < leaves; ++i) {
-      if ((i % stride == stride / 2) == foretells) walk.add_terms(trees.leaves[i], sum);
-      if (static_cast<double>(walk.work) > allowed) return {{}, walk.work};
+  // The leaves are dealt into parts of about 16. The first foretells the work of all.
+  std::vector<Part> parts(std::max<std::size_t>(1, trees.leaves.size() / 16));
+  const auto walk_part = [&](std::size_t part, double allowed) {
+    TreeWalk<Real> walk(scoring, measure, trees, axes);
+    for (std::size_t i = (part + parts.size() / 2) % parts.size(); i < trees.leaves.size();
+         i += parts.size()) {
+      walk.add_terms(trees.leaves[i], parts[part].terms);
+      parts[part].work = walk.work;
+      if (static_cast<double>(walk.work) > allowed) return false;
     }
+    return true;
+  };
+  if (!walk_part(0, most_work / static_cast<double>(parts.size()))) return {{}, parts[0].work};
+  // Threads that have no subset of their own left take some.
+  const bool is_long = parts[0].work * static_cast<std::int64_t>(parts.size()) > work_worth_sharing;
+#pragma omp taskloop default(shared) num_tasks(is_long ? 32 : 1) if (is_long)
+  for (std::size_t part = 1; part < parts.size(); ++part)
+    walk_part(part, std::numeric_limits<double>::infinity());
+  std::int64_t work = 0;
+  for (const Part& part : parts) {
+    sum.add(part.terms);
+    work += part.work;
   }
-  return {sum.value() / static_cast<double>(scoring.rows()), walk.work};
+  return {sum.value() / static_cast<double>(scoring.rows()), work};
 }
 
 template PointScore score_points<float>(const Scoring&, const BlockMeasure&, Grouping&,

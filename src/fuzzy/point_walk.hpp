@@ -8,7 +8,7 @@
 namespace roughcut {
 
 struct PointScore {
-  /// Empty if the work would have passed its limit.
+  /// Empty if the work looked likely to pass its limit.
   std::optional<double> value;
   /// In pairs times attributes.
   std::int64_t work = 0;

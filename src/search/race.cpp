@@ -99,7 +99,8 @@ class Race {
   std::size_t next_stop(std::size_t seen) const {
     if (!samples()) return traits_.rows;
     const std::size_t unit = traits_.smallest_sample;
-    const std::size_t next = seen + std::max(unit, seen / 2 / unit * unit);
+    // On the largest tables a stretch takes long, so it pays to look more often.
+    const std::size_t next = seen + std::max(unit, seen / (settles_ ? 4 : 2) / unit * unit);
     // A last stretch too short for a standard error joins this one.
     return next + unit > traits_.rows ? traits_.rows : next;
   }

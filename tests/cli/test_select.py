@@ -208,3 +208,18 @@ def test_blocks_and_hierarchies_select_alike(roughcut, closure, search):
     fast, blocks = select(roughcut, columns, *words), select(roughcut, columns, *words, "--engine", "blocks")
     assert fast["selected"] == blocks["selected"] != []
     assert fast["value"] == pytest.approx(blocks["value"], abs=1e-6)
+
+
+@pytest.mark.parametrize("method", ["hu", "quickreduct"])
+def test_point_trees_give_the_blocks_score_and_the_same_bits_on_any_cores(roughcut, method):
+    roughcut.run("generate", "--rows", 14000, "--columns", 8, "--like", "dense", "-o", "t.csv")
+    words = "t.csv", "--target", "target", "--method", method
+    alone = roughcut.json("select", *words, "--count", 3, "--threads", 1)
+    shared = roughcut.json("select", *words, "--count", 3, "--threads", 2, ranks=3)
+    assert alone["steps"] == shared["steps"]
+    # Rows' terms always come from blocks over all pairs.
+    roughcut.run("score", *words, "--attributes", ",".join(alone["selected"]), "--row-terms", "rows.csv")
+    terms = [
+        float(line.split(",")[1]) for line in (roughcut.folder / "rows.csv").read_text().splitlines()[1:]
+    ]
+    assert sum(terms) / len(terms) == pytest.approx(alone["value"], abs=2e-6)

@@ -142,7 +142,7 @@ def test_a_selection_passes_exit_codes_on(slurm, long_job):
 
 
 def test_a_dry_run_leaves_the_checkpoint(slurm, roughcut, long_job):
-    roughcut.error(75, "select", *long_job, "--checkpoint", "a.h5.checkpoint", "--time-limit", 0)
+    roughcut.run("select", *long_job, "--checkpoint", "a.h5.checkpoint", "--time-limit", 0, code=75)
     job = slurm.submit(SCRIPTS / "select.sbatch", "a.h5", *long_job, "--dry-run", "--sample-time", 0)
     assert slurm.exit_code(job) == 0 and (roughcut.folder / "a.h5.checkpoint").exists()
 

@@ -173,7 +173,7 @@ TEST(BlockEngine, ChainsOfManyWeightedMembersAgreeWithTheDefinitions) {
 }
 
 TEST(PointTrees, AgreeWithTheDefinitions) {
-  for_cases(48, {2, 5, 70, 260, 33, 150, 530}, Closure::none, [](Case& example) {
+  for_cases(40, {2, 5, 70, 260, 33, 150, 9, 530, 20, 100, 40, 1100, 3, 64}, Closure::none, [](Case& example) {
     Scoring& scoring = example.scoring;
     scoring.relation.floor = 0;
     scoring.relation.kernel = Kernel::triangle;
