@@ -213,8 +213,11 @@ class Engine : public BlockEngine {
 
     const std::size_t affordable =
         2 * panel_budget / std::max(cargo.planes().size(), extensions.size() * task.bins);
-    std::vector<Panel> panels =
-        layout_.panels(work.sample, std::clamp(affordable / lanes * lanes, lanes, usual_panel_rows()));
+    // A short sample is cut so that several ranks own a panel, and share the terms.
+    const std::size_t a_rank =
+        std::max(most_threads_, divide_up(work.sample.end - work.sample.first, lanes * world_.size()));
+    std::vector<Panel> panels = layout_.panels(
+        work.sample, std::clamp(std::min(a_rank, affordable / lanes) * lanes, lanes, usual_panel_rows()));
     std::array<TravellingPanel<Real>, 2> travelling;
     std::array<Outcome, 2> outcomes{};
     const auto send_off = [&](std::size_t k) {

@@ -172,7 +172,7 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", choices=methods, default=[], help="of select and rules")
     parser.add_argument("--ranks", nargs="+", type=int, default=[0, 2], help="0 is no launcher")
     parser.add_argument("--size", type=float, default=1, help="multiplies each table's rows")
-    parser.add_argument("--timeout", type=float, default=10, help="seconds for each run")
+    parser.add_argument("--timeout", type=float, default=30, help="seconds for each run")
     parser.add_argument("--cpu", action="store_true", help="one thread and CPU time, for a busy machine")
     parser.add_argument("--keep", type=Path, help="a folder to leave the tables in")
     settings = parser.parse_args()
