@@ -109,7 +109,18 @@ class PointScorer : public FuzzyScorer {
                     share * rows * rows * static_cast<double>(std::max<std::size_t>(1, members)));
   }
 
-  void try_some(const Request& request, std::vector<std::int64_t>& state) const {
+  /// A forward search's base only grows.
+  const Points& points_of_base(const Subset& base) {
+    const bool goes_on =
+        !base_.empty() &&
+        std::mismatch(base_.begin(), base_.end(), base.begin(), base.end()).first == base_.end();
+    if (!goes_on) base_points_ = {as_one_point(scoring_.rows())};
+    join(base_points_, {base.begin() + (goes_on ? std::ssize(base_) : 0), base.end()});
+    base_ = base;
+    return base_points_;
+  }
+
+  void try_some(const Request& request, std::vector<std::int64_t>& state) {
     const auto affordable = static_cast<std::size_t>(static_cast<double>(tuning_.slice_work) /
                                                      most_work(request, request.extensions[state.size()]));
     const std::span<const Subset> extensions =
@@ -123,8 +134,7 @@ class PointScorer : public FuzzyScorer {
     }
     std::vector<std::int64_t> values(extensions.size(), left_to_blocks);
     if (!mine.empty()) {
-      Points base{as_one_point(scoring_.rows())};
-      join(base, request.base);
+      const Points& base = points_of_base(request.base);
       std::int64_t work = 0;
 #pragma omp parallel reduction(+ : work)
       {
@@ -176,6 +186,8 @@ class PointScorer : public FuzzyScorer {
   Tuning tuning_;
   std::size_t cores_;
   std::set<int> shared_;
+  Subset base_;
+  Points base_points_;
 };
 
 }  // namespace
