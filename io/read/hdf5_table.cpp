@@ -191,6 +191,7 @@ void Hdf5Table::read_column(std::size_t column, RawColumn& raw) const {
       words.push_back(word_cell(raw.dictionary.add(level, 0)));
     }
   }
+  raw.reserve(raw.cells.size() + rows);
   std::vector<std::int32_t> codes;
   for (std::size_t first = 0; first < rows; first += piece_rows_) {
     const std::size_t count = std::min(piece_rows_, rows - first);
@@ -219,7 +220,6 @@ void Hdf5Table::read_column(std::size_t column, RawColumn& raw) const {
 void Hdf5Table::append_columns(std::size_t first, std::size_t step,
                                std::span<RawColumn* const> columns) const {
   if (layout_.declared_rows == 0) return;
-  reserve_together(columns, *layout_.declared_rows);
   guarded([&] {
     in_parallel(columns.size(), *layout_.declared_rows * columns.size() > cells_worth_threads,
                 [&](std::size_t i) {

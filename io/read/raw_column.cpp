@@ -1,6 +1,5 @@
 #include "read/raw_column.hpp"
 
-#include <linux/mman.h>
 #include <omp.h>
 #include <sys/mman.h>
 
@@ -11,8 +10,6 @@
 
 namespace roughcut {
 namespace {
-
-constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 /// Advice on the whole pages within a span. Page faults cost as much as parsing does.
 [[maybe_unused]] void advise(double* cells, std::size_t count, std::size_t page, int advice) {
@@ -27,7 +24,7 @@ void RawColumn::reserve(std::size_t rows) {
   if (rows <= cells.capacity()) return;
   cells.reserve(std::max(rows, cells.size() * 3 / 2));
 #ifdef MADV_HUGEPAGE
-  advise(cells.data(), rows, huge_page, MADV_HUGEPAGE);
+  advise(cells.data(), rows, std::size_t{2} << 20, MADV_HUGEPAGE);
 #endif
 }
 
@@ -47,32 +44,6 @@ std::vector<std::size_t> RawColumn::word_counts() const {
     if (is_word(cell)) ++counts[word_code(cell)];
   }
   return counts;
-}
-
-void reserve_together(std::span<RawColumn* const> columns, std::size_t rows) {
-  std::vector<double*> starts;
-  for (RawColumn* column : columns) {
-    if (column == nullptr) continue;
-    column->reserve(column->cells.size() + rows);
-    starts.push_back(column->cells.data() + column->cells.size());
-  }
-#ifdef MADV_COLLAPSE
-  // Columns too short for huge pages of their own mostly lie end to end, and can share them.
-  if (rows * sizeof(double) > 4 * huge_page) return;
-  constexpr std::size_t allocators_gap = 8192 / sizeof(double);
-  const auto cells_between = [](const double* one, const double* next) {
-    return (reinterpret_cast<std::uintptr_t>(next) - reinterpret_cast<std::uintptr_t>(one)) / sizeof(double);
-  };
-  const auto lie_apart = [&](const double* one, const double* next) {
-    return cells_between(one, next) > rows + allocators_gap;
-  };
-  std::sort(starts.begin(), starts.end(), std::less());
-  for (auto first = starts.begin(); first != starts.end();) {
-    const auto last = std::min(std::adjacent_find(first, starts.end(), lie_apart), starts.end() - 1);
-    advise(*first, cells_between(*first, *last) + rows, huge_page, MADV_COLLAPSE);
-    first = last + 1;
-  }
-#endif
 }
 
 void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,

@@ -22,9 +22,6 @@ struct RawColumn {
   std::vector<std::size_t> word_counts() const;
 };
 
-/// Reserves room for so many more cells in each column that is not null. All of them must then be set.
-void reserve_together(std::span<RawColumn* const> columns, std::size_t rows);
-
 /// Appends blocks that hold just these columns. `first_lines` are added to each block's own lines.
 /// Null columns are passed over.
 void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,
