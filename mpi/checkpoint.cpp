@@ -1,7 +1,5 @@
 #include "checkpoint.hpp"
 
-#include <mpi.h>
-
 #include <array>
 #include <chrono>
 #include <filesystem>
@@ -153,8 +151,7 @@ void Checkpoint::safe_point() {
 
 void Checkpoint::leave(const Error& error) const {
   if (world_.is_coordinator()) complain(error);
-  MPI_Finalize();
-  std::_Exit(static_cast<int>(error.code()));
+  world_.exit(static_cast<int>(error.code()));
 }
 
 void Checkpoint::finish() {

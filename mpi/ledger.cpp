@@ -48,7 +48,8 @@ struct Account {
 
 class Ledger {
  public:
-  void open() {
+  void open(int ranks) {
+    ranks_ = ranks;
     opened_ = now();
     gethostname(own_.host.data(), own_.host.size() - 1);
   }
@@ -111,10 +112,11 @@ class Ledger {
   }
 
   void gather() {
+    if (ranks_ == 1) return accounts_.resize(1);
     settle();
     update_own();
     gathered_at_ = now();
-    accounts_.resize(rank_in(MPI_COMM_WORLD) == 0 ? others_in(MPI_COMM_WORLD) + 1 : 0);
+    accounts_.resize(rank_in(MPI_COMM_WORLD) == 0 ? ranks_ : 0);
     communicate([&] {
       return PMPI_Gather(&own_, sizeof own_, MPI_BYTE, accounts_.data(), sizeof own_, MPI_BYTE, 0,
                          MPI_COMM_WORLD);
@@ -177,6 +179,7 @@ class Ledger {
     own_.elapsed = now() - opened_;
   }
 
+  int ranks_ = 1;
   Nanoseconds opened_ = 0;
   Account own_;
   std::vector<Meeting> meetings_;
@@ -201,8 +204,8 @@ void count_work(std::int64_t pair_attributes) {
   ledger.count_work(pair_attributes);
 }
 
-void open_ledger() {
-  ledger.open();
+void open_ledger(int ranks) {
+  ledger.open(ranks);
 }
 
 void gather_ledgers() {

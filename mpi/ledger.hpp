@@ -15,8 +15,8 @@ void count_work(std::int64_t pair_attributes);
 /// A size that /proc/self/status gives, such as "VmRSS:".
 std::int64_t status_bytes(const std::string& field);
 
-/// Starts this rank's clock, once MPI is up.
-void open_ledger();
+/// Starts this rank's clock, once the job's `ranks` have joined. The ledger of a lone rank calls no MPI.
+void open_ledger(int ranks);
 
 /// Collective. Gives the coordinator every rank's figures so far.
 void gather_ledgers();

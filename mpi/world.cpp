@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
+#include <string_view>
 
 #include "error.hpp"
 #include "ledger.hpp"
@@ -60,27 +61,33 @@ bool any_set(std::initializer_list<const char*> variables) {
                      [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-/// A lone process needs no daemon and no network. Under a launcher these would shut out fast transports.
-void skip_probing_when_alone() {
-  if (any_set({"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD"})) return;
-  // In a Slurm step, Open MPI would look for a launcher's server, and abort.
-  unsetenv("SLURM_STEP_ID");
+/// Whether mpirun, srun or the like started this process, and offers it other ranks to join.
+bool has_launcher() {
+  return any_set(
+      {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD", "PMI_PORT", "MPIRUN_RANK", "ALPS_APP_PE"});
+}
+
+/// Ranks on one node talk through shared memory, so Open MPI need not search for networks.
+void skip_probing_on_one_node() {
+  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all == nullptr || here == nullptr || std::string_view(all) != here) return;
+  if (any_set({"OMPI_MCA_pml", "OMPI_MCA_mtl", "OMPI_MCA_btl"})) return;
   setenv("OMPI_MCA_pml", "ob1", 0);
-  setenv("OMPI_MCA_btl", "self", 0);
-  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-  // Isolated processes would all use one folder in /tmp, and each removes it under the others' feet.
-  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
+  setenv("OMPI_MCA_btl", "self,vader", 0);
 }
 
 }  // namespace
 
 World::World() {
-  skip_probing_when_alone();
-  environment.emplace(mpi::threading::funneled, /*abort_on_exception=*/false);
-  const mpi::communicator all;
-  rank_ = all.rank();
-  size_ = all.size();
-  open_ledger();
+  if (has_launcher()) {
+    skip_probing_on_one_node();
+    environment.emplace(mpi::threading::funneled, /*abort_on_exception=*/false);
+    const mpi::communicator all;
+    rank_ = all.rank();
+    size_ = all.size();
+  }
+  open_ledger(size_);
 }
 
 World::~World() {
@@ -128,7 +135,12 @@ void World::on_coordinator(const std::function<void()>& work) const {
 }
 
 void World::abort(int code) const {
-  mpi::environment::abort(code);
+  if (environment) mpi::environment::abort(code);
+  std::_Exit(code);
+}
+
+void World::exit(int code) const {
+  environment.reset();
   std::_Exit(code);
 }
 
@@ -147,11 +159,11 @@ void World::broadcast(Column& column, int root) const {
 }
 
 void World::sum(std::span<std::int64_t> values) const {
-  reduce_in_place(values, MPI_SUM);
+  if (size_ > 1) reduce_in_place(values, MPI_SUM);
 }
 
 void World::sum(std::span<std::uint64_t> values) const {
-  reduce_in_place(values, MPI_SUM);
+  if (size_ > 1) reduce_in_place(values, MPI_SUM);
 }
 
 void World::sum(std::span<ExactSum> values) const {
@@ -159,21 +171,22 @@ void World::sum(std::span<ExactSum> values) const {
 }
 
 void World::max(std::span<std::int64_t> values) const {
-  reduce_in_place(values, MPI_MAX);
+  if (size_ > 1) reduce_in_place(values, MPI_MAX);
 }
 
 void World::min(std::span<std::int64_t> values) const {
-  reduce_in_place(values, MPI_MIN);
+  if (size_ > 1) reduce_in_place(values, MPI_MIN);
 }
 
 std::vector<std::vector<std::string>> World::all_gather(const std::vector<std::string>& texts) const {
+  if (size_ == 1) return {texts};
   std::vector<std::vector<std::string>> all;
   mpi::all_gather(mpi::communicator(), texts, all);
   return all;
 }
 
 int World::ranks_on_node() const {
-  return node_communicator().size();
+  return size_ == 1 ? 1 : node_communicator().size();
 }
 
 std::size_t World::most_threads() const {
@@ -188,7 +201,8 @@ int World::core_share() const {
   sched_getaffinity(0, sizeof allowed, &allowed);
   std::vector<int> sharers(CPU_SETSIZE);
   for (int core = 0; core < CPU_SETSIZE; ++core) sharers[core] = CPU_ISSET(core, &allowed) ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, sharers.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node_communicator());
+  if (size_ > 1)
+    MPI_Allreduce(MPI_IN_PLACE, sharers.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node_communicator());
   double share = 0;
   for (int core = 0; core < CPU_SETSIZE; ++core) {
     if (CPU_ISSET(core, &allowed)) share += 1.0 / sharers[core];
@@ -197,6 +211,7 @@ int World::core_share() const {
 }
 
 void World::broadcast_bytes(std::span<std::byte> bytes, int root) const {
+  if (size_ == 1) return;
   in_pieces(bytes, [&](std::byte* piece, int count) {
     mpi::broadcast(mpi::communicator(), chars(piece), count, root);
   });
@@ -204,6 +219,9 @@ void World::broadcast_bytes(std::span<std::byte> bytes, int root) const {
 
 void World::exchange_bytes(const std::vector<std::span<const std::byte>>& outgoing,
                            const MakeRoom& make_room) const {
+  const std::span<const std::byte> own = outgoing[rank_];
+  std::copy(own.begin(), own.end(), make_room(rank_, own.size()).begin());
+  if (size_ == 1) return;
   const mpi::communicator all;
   std::vector<std::size_t> sent_sizes;
   sent_sizes.reserve(outgoing.size());
@@ -212,6 +230,7 @@ void World::exchange_bytes(const std::vector<std::span<const std::byte>>& outgoi
   mpi::all_to_all(all, sent_sizes, sizes);
   std::vector<mpi::request> requests;
   for (int other = 0; other < size_; ++other) {
+    if (other == rank_) continue;
     in_pieces(make_room(other, sizes[other]), [&](std::byte* piece, int count) {
       requests.push_back(all.irecv(other, exchange_tag, chars(piece), count));
     });

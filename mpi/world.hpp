@@ -16,7 +16,8 @@ namespace roughcut {
 /// The ranks of the job. Every call but `send` and `receive` is collective. Rank 0 is the coordinator.
 class World {
  public:
-  /// Starts MPI, which a process can do once.
+  /// Starts MPI, which a process can do once. A process that no launcher started is a world of one and has no
+  /// MPI at all, so code that calls MPI itself must do so only if `size() > 1`.
   World();
   World(const World&) = delete;
   World& operator=(const World&) = delete;
@@ -35,6 +36,8 @@ class World {
   /// The same, for work that the coordinator does alone.
   void on_coordinator(const std::function<void()>& work) const;
   [[noreturn]] void abort(int code) const;
+  /// Ends the process in order, but without unwinding its stack.
+  [[noreturn]] void exit(int code) const;
 
   template <class T>
   void broadcast(std::vector<T>& values, int root = 0) const {

@@ -72,11 +72,13 @@ class Cargo {
 class Transfer {
  public:
   MPI_Request* start() { return &request_; }
-  void wait() { MPI_Wait(&request_, MPI_STATUS_IGNORE); }
+  void wait() {
+    if (request_ != MPI_REQUEST_NULL) MPI_Wait(&request_, MPI_STATUS_IGNORE);
+  }
   /// MPI moves data only while it is being called.
   void nudge() {
     int done = 0;
-    MPI_Test(&request_, &done, MPI_STATUS_IGNORE);
+    if (request_ != MPI_REQUEST_NULL) MPI_Test(&request_, &done, MPI_STATUS_IGNORE);
   }
 
  private:
