@@ -1,4 +1,12 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+# GCC's runtime reads its settings when it is loaded. Only if it is linked statically can the program set any first.
+if(OpenMP_gomp_LIBRARY)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libgomp.a
+                  OUTPUT_VARIABLE gomp_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(IS_ABSOLUTE "${gomp_archive}")
+    set_property(TARGET OpenMP::OpenMP_CXX PROPERTY INTERFACE_LINK_LIBRARIES ${gomp_archive} -pthread ${CMAKE_DL_LIBS})
+  endif()
+endif()
 find_package(hwy 1.0 REQUIRED)
 find_package(fmt REQUIRED)
 

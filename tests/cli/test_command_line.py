@@ -3,6 +3,7 @@
 import csv
 import math
 import os
+import re
 import resource
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,27 @@ def test_help_needs_no_mpi(roughcut):
     broken = {**os.environ, "OMPI_MCA_pml": "no-such-component"}
     assert "Examples:" in roughcut.run("--help", env=broken).stdout
     assert "--threshold" in roughcut.run("select", "--help", env=broken).stdout
+
+
+def test_a_lone_process_needs_no_mpi(roughcut):
+    broken = {**os.environ, "OMPI_MCA_pml": "no-such-component"}
+    assert roughcut.json(*SELECT, env=broken)["ranks"] == 1
+
+
+@pytest.mark.parametrize(
+    "given, shown",
+    [
+        ({}, "OMP_WAIT_POLICY = 'PASSIVE'.*GOMP_SPINCOUNT = '300'"),
+        ({"OMP_WAIT_POLICY": "active"}, r"OMP_WAIT_POLICY = 'ACTIVE'.*GOMP_SPINCOUNT = '\d{6,}'"),
+        ({"GOMP_SPINCOUNT": "77"}, "GOMP_SPINCOUNT = '77'"),
+    ],
+)
+def test_idle_threads_sleep_unless_the_user_says_otherwise(roughcut, given, shown):
+    plain = {name: value for name, value in os.environ.items() if "OMP_" not in name}
+    settings = roughcut.run(*SELECT, env=plain | given | {"OMP_DISPLAY_ENV": "verbose"}).stderr
+    if "GOMP_SPINCOUNT" not in settings:
+        pytest.skip("not GCC's OpenMP")
+    assert re.search(shown, settings, re.DOTALL)
 
 
 def test_the_options_page_is_current(roughcut):
