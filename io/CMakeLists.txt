@@ -14,3 +14,12 @@ target_include_directories(roughcut_io PUBLIC . PRIVATE ${UTF8PROC_INCLUDE_DIR} 
 target_link_libraries(roughcut_io PUBLIC roughcut_core HDF5::HDF5 nlohmann_json::nlohmann_json
                       PRIVATE Boost::iostreams Boost::program_options FastFloat::fast_float ICU::uc ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY})
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
+
+# Without ISA-L, Boost reads gzip files through zlib, more slowly.
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
+find_library(ISAL_LIBRARY isal)
+if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
+  set_source_files_properties(read/input.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_HAS_ISAL)
+  target_include_directories(roughcut_io PRIVATE ${ISAL_INCLUDE_DIR})
+  target_link_libraries(roughcut_io PRIVATE ${ISAL_LIBRARY})
+endif()

@@ -8,6 +8,7 @@
 
 #include "error.hpp"
 #include "options/column_names.hpp"
+#include "read/in_parallel.hpp"
 #include "sparse_problem.hpp"
 #include "table/ranking.hpp"
 #include "text/words.hpp"
@@ -42,7 +43,8 @@ class Cleaner {
 
   /// Gives every rank a column that is no candidate.
   Column take(std::size_t place, std::string reason) {
-    Column column = dense_copy(table_.columns[place], sparse_[place]);
+    Column& held = table_.columns[place];
+    Column column = sparse_[place].is_sparse() ? dense_copy(held, sparse_[place]) : std::move(held);
     world_.broadcast(column, table_.owners[place]);
     drop(place, std::move(reason));
     return column;
@@ -53,8 +55,8 @@ class Cleaner {
   std::vector<std::string> verdicts(const Judge& judge) const {
     const std::vector<std::size_t> own = own_candidates();
     std::vector<std::string> said(own.size());
-#pragma omp parallel for schedule(dynamic)
-    for (std::size_t i = 0; i < own.size(); ++i) said[i] = judge(own[i]);
+    in_parallel(own.size(), table_.rows * own.size() > cells_worth_threads,
+                [&](std::size_t i) { said[i] = judge(own[i]); });
     const auto by_rank = world_.all_gather(said);
     std::vector<std::size_t> next(world_.size());
     std::vector<std::string> all(candidate_.size());
@@ -74,11 +76,13 @@ class Cleaner {
   /// Leaves out the rows that `unwanted` names, and returns how many.
   template <class Unwanted>
   std::size_t drop_rows(const Unwanted& unwanted) {
+    std::uint32_t first = 0;
+    while (first < table_.rows && !unwanted(first)) ++first;
+    if (first == table_.rows) return 0;
     std::vector<std::uint32_t> rows;
     for (std::uint32_t row = 0; row < table_.rows; ++row) {
       if (!unwanted(row)) rows.push_back(row);
     }
-    if (rows.size() == table_.rows) return 0;
     for (const std::size_t place : own_candidates()) keep_rows(table_.columns[place], sparse_[place], rows);
     for (std::size_t i = 0; i < rows.size(); ++i) problem.source_rows[i] = problem.source_rows[rows[i]];
     problem.source_rows.resize(rows.size());
@@ -189,11 +193,10 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
     if (table.rows == 0) throw Error(ExitCode::bad_data, "the target '{}' has no values", target->name);
   }
   cleaner.drop_all(cleaner.verdicts([&](std::size_t place) -> std::string {
+    if (max_missing >= 1 || is_wanted[place]) return "";
     const double share = static_cast<double>(count_missing(table.columns[place], sparse[place])) /
                          static_cast<double>(table.rows);
-    return share > max_missing && !is_wanted[place]
-               ? fmt::format("missing in over {:g}% of rows", 100 * max_missing)
-               : "";
+    return share > max_missing ? fmt::format("missing in over {:g}% of rows", 100 * max_missing) : "";
   }));
   problem.rows_too_gappy = cleaner.drop_gappy_rows(max_row_missing);
   if (table.rows == 0) {
@@ -208,13 +211,14 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   if (problem.missing == MissingRule::mean) problem.filled_cells = cleaner.count_numeric_gaps();
   cleaner.move_candidates_out();
 
-  problem.target = no_target(problem.rows());
-  problem.target.name = target_name;
   if (target) {
     keep_rows(*target, problem.source_rows);
     const auto type =
         options.has("target-type") ? std::optional(options.choice<TargetType>("target-type")) : std::nullopt;
     problem.target = make_target(*target, type, bins);
+  } else {
+    problem.target = no_target(problem.rows());
+    problem.target.name = target_name;
   }
   if (group) {
     keep_rows(*group, problem.source_rows);

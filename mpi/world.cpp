@@ -9,6 +9,7 @@
 #include <boost/serialization/vector.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
@@ -48,6 +49,23 @@ void reduce_in_place(std::span<T> values, MPI_Op operation) {
   in_pieces(values, [&](T* piece, int count) {
     MPI_Allreduce(MPI_IN_PLACE, piece, count, mpi::get_mpi_datatype<T>(), operation, MPI_COMM_WORLD);
   });
+}
+
+constexpr std::int8_t missing_byte = -128;
+
+double from_byte(std::int8_t byte) {
+  return byte == missing_byte ? missing_cell : byte;
+}
+
+/// None unless `from_byte` gives back the very bits of every value.
+std::vector<std::int8_t> as_bytes_if_small(std::span<const double> values) {
+  std::vector<std::int8_t> bytes(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    bytes[i] = std::abs(values[i]) < 128 ? static_cast<std::int8_t>(values[i]) : missing_byte;
+    if (std::bit_cast<std::uint64_t>(from_byte(bytes[i])) != std::bit_cast<std::uint64_t>(values[i]))
+      return {};
+  }
+  return bytes;
 }
 
 mpi::communicator node_communicator() {
@@ -154,7 +172,16 @@ void World::broadcast(std::vector<std::string>& texts, int root) const {
 }
 
 void World::broadcast(Column& column, int root) const {
-  broadcast(column.values, root);
+  if (size_ == 1) return;
+  std::vector<std::int8_t> bytes;
+  if (rank_ == root) bytes = as_bytes_if_small(column.values);
+  broadcast(bytes, root);
+  if (bytes.empty()) {
+    broadcast(column.values, root);
+  } else if (rank_ != root) {
+    column.values.resize(bytes.size());
+    std::transform(bytes.begin(), bytes.end(), column.values.begin(), from_byte);
+  }
   broadcast(column.levels, root);
 }
 

@@ -51,7 +51,7 @@ class World {
   }
   void broadcast(std::string& text, int root = 0) const;
   void broadcast(std::vector<std::string>& texts, int root = 0) const;
-  /// Copies a column's values and levels from its owner.
+  /// Copies a column's values and levels from its owner. Small whole numbers and gaps travel as a byte each.
   void broadcast(Column& column, int root) const;
 
   void sum(std::span<std::int64_t> values) const;
@@ -75,15 +75,22 @@ class World {
   }
   template <class T>
   std::vector<std::vector<T>> exchange_spans(const std::vector<std::span<const T>>& outgoing) const {
+    std::vector<std::vector<T>> incoming;
+    exchange_into(outgoing, incoming);
+    return incoming;
+  }
+  /// The same, using the memory of `incoming` again.
+  template <class T>
+  void exchange_into(const std::vector<std::span<const T>>& outgoing,
+                     std::vector<std::vector<T>>& incoming) const {
     std::vector<std::span<const std::byte>> sent;
     sent.reserve(size_);
     for (const auto& values : outgoing) sent.push_back(std::as_bytes(values));
-    std::vector<std::vector<T>> incoming(size_);
+    incoming.resize(size_);
     exchange_bytes(sent, [&](int source, std::size_t bytes) {
       incoming[source].resize(bytes / sizeof(T));
       return writable(std::span(incoming[source]));
     });
-    return incoming;
   }
 
   template <class T>

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "read/dictionary.hpp"
 #include "read/fault.hpp"
 #include "read/layout.hpp"
+#include "read/unicode.hpp"
 
 namespace roughcut {
 
@@ -42,15 +42,16 @@ struct Block {
   void set(double* row, std::size_t column, double cell);
   /// The cell for a text in a column of the layout.
   double cell_of(std::string_view text, const Layout& layout, std::size_t column, std::uint64_t line);
+  /// The cell for a text that is known to be a word.
+  double word_of(const Dictionary::Key& key, std::uint64_t line) {
+    const std::size_t known = dictionary.size();
+    const std::uint32_t code = dictionary.add(key, line);
+    if (code == known) require_utf8(key.text, line);
+    return word_cell(code);
+  }
 };
 
 /// Parses whole records that end with a line end into `block`, whose memory is used again.
 void parse_block(std::string_view text, const Layout& layout, Block& block);
-
-/// Appends to `parcel` what the owner of every `owners`th column, starting at `owner`, needs of a block.
-void pack_share(const Block& block, std::size_t columns, std::size_t owner, std::size_t owners,
-                std::vector<char>& parcel);
-/// Takes one such share off the front of `parcel`. The block then has only the owner's columns.
-void unpack_share(std::span<const char>& parcel, Block& block);
 
 }  // namespace roughcut

@@ -4,25 +4,40 @@
 
 namespace roughcut {
 
-std::uint32_t& Dictionary::slot_of(std::string_view word, std::uint32_t column) {
-  for (std::size_t place = std::hash<std::string_view>{}(word) + column * 0x9e3779b1U;; ++place) {
-    std::uint32_t& slot = slots_[place & (slots_.size() - 1)];
-    if (slot == 0 || (words[slot - 1].column == column && text(slot - 1) == word)) return slot;
+void replace_words(std::span<double> cells, std::span<const double> values) {
+  if (values.empty()) return;
+  // Masks in place of a branch, which words among gaps would send the wrong way half the time.
+  for (double& cell : cells) {
+    const std::uint64_t mask = -static_cast<std::uint64_t>(is_word(cell));
+    const auto value = std::bit_cast<std::uint64_t>(values[word_code(cell) & mask]);
+    cell = std::bit_cast<double>((value & mask) | (std::bit_cast<std::uint64_t>(cell) & ~mask));
   }
 }
 
-std::uint32_t Dictionary::add(std::string_view word, std::uint64_t line, std::uint32_t column) {
+std::uint64_t Dictionary::head_of(std::string_view word) {
+  std::uint64_t head = 0;
+  word.copy(reinterpret_cast<char*>(&head), sizeof head);
+  return head;
+}
+
+void Dictionary::occupy_slot(std::uint32_t code, std::uint64_t hash) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t place = hash & mask;
+  while (slots_[place] != 0) place = (place + 1) & mask;
+  slots_[place] = tag_of(hash) | (code + 1);
+}
+
+std::uint32_t Dictionary::insert(const Key& key, std::uint64_t line) {
+  const auto code = static_cast<std::uint32_t>(size());
   if (2 * size() >= slots_.size()) {
-    slots_.assign(std::bit_ceil(4 * size() + 8), 0);
-    for (std::uint32_t code = 0; code < size(); ++code) slot_of(text(code), words[code].column) = code + 1;
+    slots_.assign(std::max<std::size_t>(4 * slots_.size(), 16), 0);
+    for (std::uint32_t old = 0; old < code; ++old)
+      occupy_slot(old, Key(text(old), words[old].head, words[old].column).hash);
   }
-  std::uint32_t& slot = slot_of(word, column);
-  if (slot == 0) {
-    words.push_back({letters.size(), line, static_cast<std::uint32_t>(word.size()), column});
-    letters += word;
-    slot = static_cast<std::uint32_t>(size());
-  }
-  return slot - 1;
+  occupy_slot(code, key.hash);
+  words.push_back({letters.size(), line, key.head, static_cast<std::uint32_t>(key.text.size()), key.column});
+  letters += key.text;
+  return code;
 }
 
 void Dictionary::clear() {

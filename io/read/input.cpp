@@ -12,6 +12,10 @@
 #include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
 
+#ifdef ROUGHCUT_HAS_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
+
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
@@ -26,6 +30,78 @@ namespace streams = boost::iostreams;
 
 constexpr std::streamsize buffer_bytes = 1 << 16;
 
+/// What a decompressor takes at once. It is small so that the bytes taken tell how far the text has come.
+constexpr std::streamsize packed_bytes = 1 << 13;
+
+/// Passes bytes on, and counts them.
+class ByteCounter : public streams::multichar_input_filter {
+ public:
+  explicit ByteCounter(std::uint64_t& total) : total_(&total) {}
+
+  template <class Source>
+  std::streamsize read(Source& source, char* bytes, std::streamsize count) {
+    const std::streamsize taken = streams::read(source, bytes, count);
+    *total_ += std::max<std::streamsize>(taken, 0);
+    return taken;
+  }
+
+ private:
+  std::uint64_t* total_;
+};
+
+#ifdef ROUGHCUT_HAS_ISAL
+/// ISA-L inflates two or three times as fast as zlib. A file is one or more members, each with a header.
+class GzipDecompressor : public streams::multichar_input_filter {
+ public:
+  GzipDecompressor() {
+    isal_inflate_init(state_.get());
+    isal_gzip_header_init(&header_);
+  }
+
+  template <class Source>
+  std::streamsize read(Source& source, char* text, std::streamsize count) {
+    inflate_state& state = *state_;
+    const auto room = static_cast<std::uint32_t>(std::min<std::streamsize>(count, 1 << 30));
+    state.next_out = reinterpret_cast<std::uint8_t*>(text);
+    state.avail_out = room;
+    while (state.avail_out == room) {
+      if (state.avail_in == 0) {
+        state.next_in = reinterpret_cast<std::uint8_t*>(bytes_.data());
+        state.avail_in = std::max<std::streamsize>(streams::read(source, bytes_.data(), packed_bytes), 0);
+      }
+      const bool at_end = state.avail_in == 0;
+      if (state.block_state == ISAL_BLOCK_FINISH) {
+        if (at_end) return -1;
+        isal_inflate_reset(&state);
+        isal_gzip_header_init(&header_);
+        in_header_ = true;
+      }
+      int status = 0;
+      if (in_header_) {
+        status = isal_read_gzip_header(&state, &header_);
+        in_header_ = status != ISAL_DECOMP_OK;
+        state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+      } else {
+        status = isal_inflate(&state);
+      }
+      const bool is_stuck = at_end && state.avail_out == room && state.block_state != ISAL_BLOCK_FINISH;
+      if (status < 0 || is_stuck) throw std::ios_base::failure("gzip");
+    }
+    return room - state.avail_out;
+  }
+
+ private:
+  std::shared_ptr<inflate_state> state_ = std::make_shared<inflate_state>();
+  isal_gzip_header header_{};
+  bool in_header_ = true;
+  std::vector<char> bytes_ = std::vector<char>(packed_bytes);
+};
+#else
+struct GzipDecompressor : streams::gzip_decompressor {
+  GzipDecompressor() : streams::gzip_decompressor(streams::gzip::default_window_bits, packed_bytes) {}
+};
+#endif
+
 /// Boost's own takes a file that is cut short for a whole one.
 class ZstdDecompressor : public streams::multichar_input_filter {
  public:
@@ -36,7 +112,7 @@ class ZstdDecompressor : public streams::multichar_input_filter {
       if (input_.pos == input_.size) {
         input_ = {bytes_.data(),
                   static_cast<std::size_t>(
-                      std::max<std::streamsize>(streams::read(source, bytes_.data(), buffer_bytes), 0)),
+                      std::max<std::streamsize>(streams::read(source, bytes_.data(), packed_bytes), 0)),
                   0};
       }
       if (input_.size == 0 && unfinished_ == 0) return -1;
@@ -49,7 +125,7 @@ class ZstdDecompressor : public streams::multichar_input_filter {
 
  private:
   std::shared_ptr<ZSTD_DCtx> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
-  std::vector<char> bytes_ = std::vector<char>(buffer_bytes);
+  std::vector<char> bytes_ = std::vector<char>(packed_bytes);
   ZSTD_inBuffer input_{};
   std::size_t unfinished_ = 0;
 };
@@ -146,13 +222,13 @@ void Input::hold(std::string bytes) {
   compression_ = Compression::none;
 }
 
-TextStream Input::open() const {
+TextStream Input::open(std::uint64_t* bytes_taken) const {
   auto chain = std::make_shared<streams::filtering_istreambuf>();
-  if (compression_ == Compression::gzip)
-    chain->push(streams::gzip_decompressor(15, buffer_bytes), buffer_bytes);
+  if (compression_ == Compression::gzip) chain->push(GzipDecompressor(), buffer_bytes);
   if (compression_ == Compression::bzip2) chain->push(streams::bzip2_decompressor(), buffer_bytes);
   if (compression_ == Compression::xz) chain->push(streams::lzma_decompressor(), buffer_bytes);
   if (compression_ == Compression::zstd) chain->push(ZstdDecompressor(), buffer_bytes);
+  if (bytes_taken != nullptr) chain->push(ByteCounter(*bytes_taken), packed_bytes);
   if (held_) {
     chain->push(streams::array_source(held_->data(), held_->size()));
   } else {

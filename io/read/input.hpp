@@ -41,7 +41,8 @@ class Input {
   /// The bytes stored, before any decompression.
   std::uint64_t size() const { return size_; }
   /// The text from its start. The stream must not outlive this object.
-  TextStream open() const;
+  /// It adds the stored bytes that it has used to `bytes_taken`, if given.
+  TextStream open(std::uint64_t* bytes_taken = nullptr) const;
 
  private:
   enum class Compression { none, gzip, bzip2, xz, zstd };

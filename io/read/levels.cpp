@@ -16,18 +16,27 @@ using Leaders = std::vector<std::uint32_t>;
 constexpr std::uint32_t no_word = ~0U;
 
 void code_levels(RawColumn& raw, const Leaders& leaders, bool compose, Column& column) {
-  std::vector<double> level_of(leaders.size(), missing_cell);
   column.type = ColumnType::categorical;
   column.levels.clear();
+  column.levels.reserve(leaders.size());
   column.values = std::move(raw.cells);
-  for (double& cell : column.values) {
-    const std::uint32_t leader = is_word(cell) ? leaders[word_code(cell)] : no_word;
-    if (leader != no_word && is_missing(level_of[leader])) {
-      level_of[leader] = static_cast<double>(column.levels.size());
+  // By `word_number`, so that gaps need no branch.
+  constexpr double unmet = -1;
+  std::vector<double> level_of(1 + leaders.size(), unmet);
+  level_of[0] = missing_cell;
+  const auto meet = [&](std::uint32_t leader) {
+    if (leader == no_word) return missing_cell;
+    if (level_of[1 + leader] == unmet) {
+      level_of[1 + leader] = static_cast<double>(column.levels.size());
       const std::string_view text = raw.dictionary.text(leader);
       column.levels.push_back(compose ? composed(text) : std::string(text));
     }
-    cell = leader == no_word ? missing_cell : level_of[leader];
+    return level_of[1 + leader];
+  };
+  for (double& cell : column.values) {
+    double& level = level_of[word_number(cell)];
+    if (level == unmet) level = meet(leaders[word_code(cell)]);
+    cell = level;
   }
 }
 
@@ -68,20 +77,24 @@ bool looks_like_country_codes(const Column& column) {
          });
 }
 
-}  // namespace
-
+/// Turns cells stored as numbers into words, in their shortest spelling.
 void spell_out_numbers(RawColumn& raw) {
   for (double& cell : raw.cells) {
     if (!is_missing(cell)) cell = word_cell(raw.dictionary.add(fmt::format("{}", cell), 0));
   }
 }
 
-void make_categories(RawColumn& raw, const TypingRules& rules, Column& column,
+}  // namespace
+
+void make_categories(RawColumn& raw, CellCounts cells, const TypingRules& rules, Column& column,
                      std::vector<std::string>& notes) {
-  spell_out_numbers(raw);
+  if (cells.numbers > 0) {
+    spell_out_numbers(raw);
+    cells = raw.count_cells();
+  }
   const Dictionary& words = raw.dictionary;
   const bool declared = rules.layout.declared == Declared::categories;
-  std::vector<std::size_t> counts = raw.word_counts();
+  std::vector<std::size_t>& counts = cells.words;
   Leaders leaders(words.size(), no_word);
   std::size_t levels = 0;
   bool lost_na = false;

@@ -7,12 +7,9 @@
 
 namespace roughcut {
 
-/// Turns cells stored as numbers into words, in their shortest spelling.
-void spell_out_numbers(RawColumn& raw);
-
 /// Makes `column` the categories of a column of words, coded by first appearance. Throws LineFault for
 /// texts that differ only as Yes and yes do, unless the settings say what they are.
-void make_categories(RawColumn& raw, const TypingRules& rules, Column& column,
+void make_categories(RawColumn& raw, CellCounts cells, const TypingRules& rules, Column& column,
                      std::vector<std::string>& notes);
 
 /// Makes `column` the cells' texts as they were written, marks of gaps included.

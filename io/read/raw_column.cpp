@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "read/in_parallel.hpp"
+#include "table/column.hpp"
 
 namespace roughcut {
 namespace {
@@ -21,6 +22,7 @@ namespace {
 }  // namespace
 
 void RawColumn::reserve(std::size_t rows) {
+  reserved_rows_ = rows;
   if (rows <= cells.capacity()) return;
   cells.reserve(std::max(rows, cells.size() * 3 / 2));
 #ifdef MADV_HUGEPAGE
@@ -28,49 +30,61 @@ void RawColumn::reserve(std::size_t rows) {
 #endif
 }
 
-std::span<double> RawColumn::extend(std::size_t count) {
+/// Has the kernel map the pages of this many rows, and some more, at once rather than a fault at a time.
+void RawColumn::map_pages([[maybe_unused]] std::size_t rows) {
 #ifdef MADV_POPULATE_WRITE
-  if (count >= 2048 && cells.size() + count <= cells.capacity()) {
-    advise(cells.data() + cells.size(), count, 4096, MADV_POPULATE_WRITE);
-  }
+  if (rows <= mapped_rows_ || rows > cells.capacity()) return;
+  mapped_rows_ = std::max(rows, std::min(rows + 8192, reserved_rows_));
+  const std::size_t count = mapped_rows_ - cells.size();
+  if (count >= 2048) advise(cells.data() + cells.size(), count, 4096, MADV_POPULATE_WRITE);
 #endif
+}
+
+std::span<double> RawColumn::extend(std::size_t count) {
+  map_pages(cells.size() + count);
   cells.resize(cells.size() + count);
   return std::span(cells).last(count);
 }
 
-std::vector<std::size_t> RawColumn::word_counts() const {
-  std::vector<std::size_t> counts(dictionary.size());
-  for (const double cell : cells) {
-    if (is_word(cell)) ++counts[word_code(cell)];
-  }
-  return counts;
+std::span<double> RawColumn::append(std::span<const double> added) {
+  map_pages(cells.size() + added.size());
+  cells.insert(cells.end(), added.begin(), added.end());
+  return std::span(cells).last(added.size());
 }
 
-void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,
+CellCounts RawColumn::count_cells() const {
+  std::vector<std::size_t> by_number(1 + dictionary.size());
+  std::size_t numbers = 0;
+  for (const double cell : cells) {
+    ++by_number[word_number(cell)];
+    numbers += is_missing(cell) ? 0 : 1;
+  }
+  by_number.erase(by_number.begin());
+  return {std::move(by_number), numbers};
+}
+
+void append_shares(std::span<const Share> shares, std::span<const std::uint64_t> first_lines,
                    std::span<RawColumn* const> columns) {
-  // Neighbouring columns share cache lines in a block, so one thread takes a run of them.
+  // A thread must look through all of a share's words for those of its columns, so it takes one run of them.
   const std::size_t width = columns.size();
   const std::size_t runs = std::min<std::size_t>(width, omp_get_max_threads());
-  in_parallel(runs, blocks[0].rows * width * blocks.size() > cells_worth_threads / 4, [&](std::size_t run) {
+  in_parallel(runs, shares[0].rows * width * shares.size() > cells_worth_threads / 4, [&](std::size_t run) {
     const std::size_t first = width * run / runs;
     const std::size_t end = width * (run + 1) / runs;
     std::vector<double> recoded;
-    for (std::size_t b = 0; b < blocks.size(); ++b) {
-      const Block& block = blocks[b];
-      recoded.resize(block.dictionary.size());
-      for (std::size_t code = 0; code < recoded.size(); ++code) {
-        const Dictionary::Word& word = block.dictionary.words[code];
+    for (std::size_t s = 0; s < shares.size(); ++s) {
+      const Share& share = shares[s];
+      recoded.resize(share.codes);
+      for (const Share::Word& word : share.words) {
         if (word.column < first || word.column >= end) continue;
         Dictionary& known = columns[word.column]->dictionary;
-        recoded[code] = word_cell(known.add(block.dictionary.text(code), first_lines[b] + word.line));
+        recoded[word.code] = word_cell(known.add({share.text(word), word.head}, first_lines[s] + word.line));
       }
-      for (std::size_t column = first; column < end; ++column) {
-        if (columns[column] == nullptr) continue;
-        const std::span<double> added = columns[column]->extend(block.rows);
-        for (std::size_t row = 0; row < block.rows; ++row) {
-          const double cell = block.cells[row * width + column];
-          added[row] = is_word(cell) ? recoded[word_code(cell)] : cell;
-        }
+      for (std::size_t place = first; place < end; ++place) {
+        RawColumn* const column = columns[place];
+        if (column == nullptr) continue;
+        const std::span<double> added = column->append(share.cells.subspan(place * share.rows, share.rows));
+        if (column->dictionary.size() > 0) replace_words(added, recoded);
       }
     }
   });

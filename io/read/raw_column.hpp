@@ -4,27 +4,43 @@
 #include <span>
 #include <vector>
 
-#include "read/block.hpp"
 #include "read/dictionary.hpp"
+#include "read/share.hpp"
 
 namespace roughcut {
 
+/// What a column's cells are, gaps aside.
+struct CellCounts {
+  /// How often each word occurs.
+  std::vector<std::size_t> words;
+  std::size_t numbers = 0;
+};
+
 /// A column as read, before it has a type.
-struct RawColumn {
+class RawColumn {
+ public:
   /// Numbers, gaps and word cells.
   std::vector<double> cells;
   Dictionary dictionary;
 
+  /// Makes room for rows that are sure to come.
   void reserve(std::size_t rows);
   /// Adds cells for the caller to set.
   std::span<double> extend(std::size_t count);
-  /// How often each word occurs.
-  std::vector<std::size_t> word_counts() const;
+  /// Adds these cells, and returns their copies.
+  std::span<double> append(std::span<const double> added);
+  CellCounts count_cells() const;
+
+ private:
+  void map_pages(std::size_t rows);
+
+  std::size_t reserved_rows_ = 0;
+  std::size_t mapped_rows_ = 0;
 };
 
-/// Appends blocks that hold just these columns. `first_lines` are added to each block's own lines.
+/// Appends the shares of just these columns. `first_lines` are added to each share's own lines.
 /// Null columns are passed over.
-void append_blocks(std::span<const Block> blocks, std::span<const std::uint64_t> first_lines,
+void append_shares(std::span<const Share> shares, std::span<const std::uint64_t> first_lines,
                    std::span<RawColumn* const> columns);
 
 }  // namespace roughcut

@@ -162,8 +162,7 @@ std::string_view LineCursor::take() {
 }
 
 std::string_view without_spaces(std::string_view text) {
-  const auto is_plain = [](char c) { return c > ' ' && c < '\x7f'; };
-  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) return text;
   for (std::size_t before = none; text.size() != before;) {
     before = text.size();
     text = trim(text);

@@ -23,6 +23,10 @@ inline bool is_line_end(char c) {
   return c == '\n' || c == '\r';
 }
 
+inline bool is_visible_ascii(char c) {
+  return c > ' ' && c < '\x7f';
+}
+
 /// The place after the first line end at or after `from`, or npos.
 std::size_t next_line(std::string_view text, std::size_t from);
 std::size_t count_lines(std::string_view text);

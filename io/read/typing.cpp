@@ -46,8 +46,9 @@ struct Census {
   std::uint32_t first_text = 0;
 };
 
-Census take_census(const RawColumn& raw, const std::vector<std::size_t>& counts, WordValues& reading,
+Census take_census(const RawColumn& raw, const CellCounts& cells, WordValues& reading,
                    const ReadSettings& settings) {
+  const std::vector<std::size_t>& counts = cells.words;
   Census census;
   for (std::uint32_t code = 0; code < counts.size(); ++code) {
     const std::string_view text = raw.dictionary.text(code);
@@ -60,13 +61,17 @@ Census take_census(const RawColumn& raw, const std::vector<std::size_t>& counts,
   }
   std::unordered_set<double> distinct;
   const std::size_t enough = census.texts == 0 ? 0 : 4 * census.texts + most_number_names;
-  for (const double cell : raw.cells) {
-    const double value = is_word(cell) ? reading.values[word_code(cell)] : cell;
-    if (is_missing(value)) continue;
-    ++census.value_cells;
-    if (census.texts == 0) break;
+  const auto count_value = [&](double value, std::size_t times) {
+    if (is_missing(value) || times == 0) return;
+    census.value_cells += times;
     census.all_whole = census.all_whole && value == std::floor(value);
     if (distinct.size() <= enough) distinct.insert(value);
+  };
+  for (std::uint32_t code = 0; code < counts.size(); ++code) count_value(reading.values[code], counts[code]);
+  if (census.texts == 0 || cells.numbers == 0) {
+    census.value_cells += cells.numbers;
+  } else {
+    for (const double cell : raw.cells) count_value(cell, 1);
   }
   census.distinct_values = distinct.size();
   return census;
@@ -109,9 +114,7 @@ void make_numbers(RawColumn& raw, const std::vector<double>& word_values, const 
                   Column& column) {
   column.type = ColumnType::numeric;
   column.values = std::move(raw.cells);
-  if (!word_values.empty()) {
-    for (double& cell : column.values) cell = is_word(cell) ? word_values[word_code(cell)] : cell;
-  }
+  replace_words(column.values, word_values);
   for (const std::string& mark : rules.settings.given_gap_marks) {
     if (const auto value = number_value(mark, rules.decimal.value_or('.'))) {
       std::replace(column.values.begin(), column.values.end(), *value, missing_cell);
@@ -125,13 +128,9 @@ bool holds_categories(const TypingRules& rules) {
 }
 
 /// Makes the column numeric and says so, unless it holds categories.
-bool try_numbers(RawColumn& raw, const TypingRules& rules, Column& column, std::vector<std::string>& notes) {
+bool try_numbers(RawColumn& raw, const CellCounts& counts, const TypingRules& rules, Column& column,
+                 std::vector<std::string>& notes) {
   column.quantity = rules.layout.quantity;
-  if (raw.dictionary.size() == 0) {
-    make_numbers(raw, {}, rules, column);
-    return true;
-  }
-  const std::vector<std::size_t> counts = raw.word_counts();
   WordValues reading = read_words(raw, counts, rules);
   const Census census = take_census(raw, counts, reading, rules.settings);
   std::optional<LineFault> doubt = reading.doubt;
@@ -185,13 +184,16 @@ bool reads_alike_anywhere(const RawColumn& raw, const Column& typed, bool has_da
 }  // namespace
 
 Typed type_column(RawColumn& raw, const TypingRules& rules, Column& column, std::vector<std::string>& notes) {
-  if (holds_categories(rules) || !try_numbers(raw, rules, column, notes)) {
+  if (!holds_categories(rules) && raw.dictionary.size() == 0) {
+    column.quantity = rules.layout.quantity;
+    make_numbers(raw, {}, rules, column);
+    return Typed::done;
+  }
+  CellCounts counts = raw.count_cells();
+  if (holds_categories(rules) || !try_numbers(raw, counts, rules, column, notes)) {
     column.quantity = Quantity::number;
-    if (rules.layout.storage == Storage::numbers &&
-        !std::all_of(raw.cells.begin(), raw.cells.end(), is_missing)) {
-      return Typed::needs_spellings;
-    }
-    make_categories(raw, rules, column, notes);
+    if (rules.layout.storage == Storage::numbers && counts.numbers > 0) return Typed::needs_spellings;
+    make_categories(raw, std::move(counts), rules, column, notes);
   }
   return Typed::done;
 }
@@ -203,7 +205,8 @@ void copy_column(RawColumn& raw, TypingRules rules, Column& column) {
     rules.lenient = true;
     RawColumn spare = raw;
     std::vector<std::string> notes;
-    if (try_numbers(spare, rules, column, notes) && !reads_alike_anywhere(raw, column, has_date_order))
+    if (try_numbers(spare, raw.count_cells(), rules, column, notes) &&
+        !reads_alike_anywhere(raw, column, has_date_order))
       return;
   }
   make_verbatim(raw, column);

@@ -16,12 +16,12 @@ constexpr std::size_t most_names_with_unit = 12;
 
 class WordReader {
  public:
-  WordReader(const RawColumn& raw, const std::vector<std::size_t>& counts, const TypingRules& rules)
-      : raw_(raw), words_(raw.dictionary), rules_(rules) {
+  WordReader(const RawColumn& raw, const CellCounts& counts, const TypingRules& rules)
+      : raw_(raw), words_(raw.dictionary), rules_(rules), has_numbers_(counts.numbers > 0) {
     blank_.kinds.resize(words_.size(), WordKind::gap);
     blank_.values.resize(words_.size(), missing_cell);
     for (std::uint32_t code = 0; code < words_.size(); ++code) {
-      if (counts[code] == 0 || rules.settings.marks_gap(words_.text(code))) continue;
+      if (counts.words[code] == 0 || rules.settings.marks_gap(words_.text(code))) continue;
       blank_.kinds[code] = WordKind::text;
       known_.push_back(code);
     }
@@ -32,7 +32,7 @@ class WordReader {
     const char decimal = rules_.decimal.value_or('.');
     WordValues numbers = as_numbers(decimal);
     if (!rules_.settings.decimal && has_marks()) settle_mark(numbers, decimal);
-    if (valued(numbers) == known_.size() || has_plain([](double) { return true; })) return numbers;
+    if (valued(numbers) == known_.size() || has_numbers_) return numbers;
     WordValues moments = as_moments();
     return valued(moments) > valued(numbers) ? std::move(moments) : std::move(numbers);
   }
@@ -44,15 +44,15 @@ class WordReader {
 
   template <class Test>
   bool has_plain(const Test& test) const {
-    return std::any_of(raw_.cells.begin(), raw_.cells.end(),
-                       [&](double cell) { return !is_missing(cell) && test(cell); });
+    return has_numbers_ && std::any_of(raw_.cells.begin(), raw_.cells.end(),
+                                       [&](double cell) { return !is_missing(cell) && test(cell); });
   }
 
   bool holds_addresses() const {
     return rules_.forced != ColumnType::numeric && !rules_.held_numbers &&
            std::all_of(known_.begin(), known_.end(),
                        [&](std::uint32_t code) { return is_address(words_.text(code)); }) &&
-           !has_plain([](double) { return true; });
+           !has_numbers_;
   }
 
   bool has_marks() const { return words_.letters.find_first_of(".,") != std::string::npos; }
@@ -193,6 +193,7 @@ class WordReader {
   const RawColumn& raw_;
   const Dictionary& words_;
   const TypingRules& rules_;
+  bool has_numbers_;
   /// The codes of the words that occur and mark no gap, and a reading that takes them all for text.
   std::vector<std::uint32_t> known_;
   WordValues blank_;
@@ -200,8 +201,7 @@ class WordReader {
 
 }  // namespace
 
-WordValues read_words(const RawColumn& raw, const std::vector<std::size_t>& counts,
-                      const TypingRules& rules) {
+WordValues read_words(const RawColumn& raw, const CellCounts& counts, const TypingRules& rules) {
   return WordReader(raw, counts, rules).read();
 }
 

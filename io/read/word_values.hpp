@@ -22,7 +22,6 @@ struct WordValues {
   std::optional<LineFault> doubt = {};
 };
 
-/// `counts` has how often each word occurs.
-WordValues read_words(const RawColumn& raw, const std::vector<std::size_t>& counts, const TypingRules& rules);
+WordValues read_words(const RawColumn& raw, const CellCounts& counts, const TypingRules& rules);
 
 }  // namespace roughcut

@@ -45,7 +45,8 @@ Survey survey_range(const PlainFile& file, std::uint64_t begin, std::uint64_t st
 
 }  // namespace
 
-Chunks::Chunks(const World& world, const Part& part, std::size_t chunk_bytes) : world_(world) {
+Chunks::Chunks(const World& world, const Part& part, std::size_t chunk_bytes)
+    : world_(world), stored_bytes_(part.stored_bytes) {
   std::int64_t threads = omp_get_max_threads();
   world.max({&threads, 1});
   per_rank_ = threads;
@@ -53,7 +54,7 @@ Chunks::Chunks(const World& world, const Part& part, std::size_t chunk_bytes) : 
   if (part.is_plain) {
     find_record_starts(part, chunk_bytes);
   } else {
-    world.on_coordinator([&] { stream_.emplace(part.input->open(), part.layout, chunk_bytes); });
+    world.on_coordinator([&] { stream_.emplace(part.input->open(&bytes_taken_), part.layout, chunk_bytes); });
   }
 }
 
@@ -108,13 +109,17 @@ bool Chunks::next_round() {
   if (file_) {
     const std::size_t first = rounds_++ * per_rank_ * world_.size();
     first_own_ = first + per_rank_ * world_.rank();
+    share_read_ = std::min(
+        1.0, static_cast<double>(first + per_rank_ * world_.size()) / static_cast<double>(starts_.size()));
     return first + 1 < starts_.size();
   }
   std::vector<std::string> all(per_rank_ * world_.size());
   world_.on_coordinator([&] {
     for (std::string& text : all) text = stream_->next();
   });
-  if (world_.broadcast_value(all.front().empty())) return false;
+  const std::uint64_t taken = world_.broadcast_value(all.front().empty() ? 0 : bytes_taken_);
+  if (taken == 0) return false;
+  share_read_ = static_cast<double>(taken) / static_cast<double>(std::max(taken, stored_bytes_));
   for (std::size_t slot = 0; slot < per_rank_; ++slot) {
     std::vector<std::span<const char>> outgoing(world_.size());
     for (std::size_t rank = 1; rank < outgoing.size(); ++rank) outgoing[rank] = all[rank * per_rank_ + slot];

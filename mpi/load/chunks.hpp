@@ -24,6 +24,8 @@ class Chunks {
   std::optional<std::uint64_t> lines() const { return lines_; }
   /// Collective. Starts a round, unless the file has ended.
   bool next_round();
+  /// How much of the file the rounds so far cover, roughly.
+  double share_read() const { return share_read_; }
   /// Whether this round has work for more than one thread here.
   bool has_several() const;
   /// This rank's chunk of the round, ended with a line end. Threads may fetch different chunks at once.
@@ -36,6 +38,7 @@ class Chunks {
   std::size_t per_rank_;
   std::vector<std::string> texts_;
   std::optional<std::uint64_t> lines_;
+  double share_read_ = 0;
 
   std::unique_ptr<PlainFile> file_;
   /// Each chunk's first byte, and then the end of the last.
@@ -44,6 +47,8 @@ class Chunks {
   std::size_t rounds_ = 0;
   std::size_t first_own_ = 0;
 
+  std::uint64_t stored_bytes_;
+  std::uint64_t bytes_taken_ = 0;
   std::optional<StreamChunks> stream_;
 };
 

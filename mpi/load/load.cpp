@@ -158,10 +158,12 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   const MemoryBudget budget = budget_for(job);
   // Of a sparse file, only the chosen columns are spread over all rows.
   SparseColumns listed;
-  TableFiles files(world, paths, read_settings(job.options), budget, choice.places ? &listed : sparse);
+  TableFiles files(world, job.console, paths, read_settings(job.options), budget,
+                   choice.places ? &listed : sparse);
   std::optional<TableFiles> labels;
   if (job.options.has("labels"))
-    labels.emplace(world, label_paths(job.options), settings_for_labels(files.settings()), budget);
+    labels.emplace(world, job.console, label_paths(job.options), settings_for_labels(files.settings()),
+                   budget);
 
   LoadedTable loaded;
   const std::vector<std::string> names = names_of(files, labels, loaded.notes);

@@ -32,14 +32,14 @@ std::uint64_t bound_on_rows(const Layout& layout, std::uint64_t lines, std::uint
 class Dealer {
  public:
   Dealer(const World& world, Part& part, const MemoryBudget& budget, std::size_t rows_before,
-         std::uint64_t line_base, std::span<RawColumn* const> own)
+         std::uint64_t line_base, std::span<RawColumn* const> own, Console& console)
       : world_(world),
         part_(part),
         budget_(budget),
         rows_before_(rows_before),
         line_base_(line_base),
         own_(own),
-        parcels_(world.size()) {
+        console_(console) {
     for (const ColumnLayout& column : part.layout.columns)
       stored_columns_ += column.storage != Storage::dropped;
     part.rows = 0;
@@ -66,52 +66,93 @@ class Dealer {
     }
   }
 
-  /// Collective. All ranks pass as many blocks.
-  void deal(const std::vector<Block>& parsed) {
-    if (world_.size() > 1) trade_shares(parsed);
-    const std::vector<Block>& blocks = world_.size() > 1 ? shares_ : parsed;
+  /// Collective. Has `parse` fill `count` blocks on each rank, on threads if `in_threads`, and deals them
+  /// out. With them, `share_read` of the file is done.
+  template <class Parse>
+  void deal_round(std::size_t count, bool in_threads, double share_read, const Parse& parse) {
+    slots_.resize(count);
+    world_.together([&] {
+      in_parallel(count, in_threads, [&](std::size_t index) {
+        Slot& slot = slots_[index];
+        slot.block.lists_cells = part_.sparse != nullptr;
+        parse(index, slot.block);
+        slot.packed.resize(world_.size());
+        for (std::size_t owner = 0; owner < slot.packed.size(); ++owner)
+          pack_share(slot.block, part_.layout.columns.size(), owner, slot.packed.size(), slot.packed[owner]);
+      });
+    });
+    const std::vector<Share> shares = trade_shares();
     std::vector<std::uint64_t> first_lines;
-    for (const Block& block : blocks) {
-      if (block.fault) throw block.fault->in(part_.name, line_);
-      if (block.rows > 0) part_.last_row_line = line_ + block.last_row_line;
+    for (const Share& share : shares) {
+      if (share.fault) {
+        console_.clear();
+        throw share.fault->in(part_.name, line_);
+      }
+      if (share.rows > 0) part_.last_row_line = line_ + share.last_row_line;
       first_lines.push_back(line_base_ + line_);
-      append_listed(block, first_lines.back());
-      line_ += block.lines;
-      part_.rows += block.rows;
+      append_listed(share, first_lines.back());
+      line_ += share.lines;
+      part_.rows += share.rows;
     }
     require_room(part_.rows);
-    if (part_.sparse == nullptr) append_blocks(blocks, first_lines, own_);
+    if (part_.sparse == nullptr) {
+      grow_columns(share_read);
+      append_shares(shares, first_lines, own_);
+    }
+    console_.progress(share_read);
   }
 
  private:
-  void append_listed(const Block& block, std::uint64_t first_line) {
-    for (const ListedCell& cell : block.listed) {
+  /// A block, and its parcels to and from each rank. Their memory serves every round.
+  struct Slot {
+    Block block;
+    std::vector<std::vector<char>> packed;
+    std::vector<std::vector<char>> received;
+  };
+
+  /// Collective. This rank's share of every rank's blocks, in the file's order.
+  std::vector<Share> trade_shares() {
+    for (Slot& slot : slots_) {
+      std::vector<std::span<const char>> outgoing(slot.packed.begin(), slot.packed.end());
+      outgoing[world_.rank()] = {};
+      world_.exchange_into(outgoing, slot.received);
+    }
+    std::vector<Share> shares;
+    for (int rank = 0; rank < world_.size(); ++rank) {
+      for (const Slot& slot : slots_)
+        shares.push_back(unpack_share(rank == world_.rank() ? slot.packed[rank] : slot.received[rank]));
+    }
+    return shares;
+  }
+
+  /// Where the rows were not counted, a full column gets room for twice those that the file now promises, so
+  /// that it is seldom moved. Room that is never written to takes addresses, but no memory.
+  void grow_columns(double share_read) const {
+    if (part_.rows_at_most || own_.empty()) return;
+    const std::size_t rows = rows_before_ + part_.rows;
+    const auto promised = static_cast<std::size_t>(static_cast<double>(part_.rows) / share_read);
+    const std::size_t most = budget_.bytes / 4 / sizeof(double) / own_.size();
+    const std::size_t room = std::min(2 * (rows_before_ + promised), most);
+    for (RawColumn* column : own_) {
+      if (column != nullptr && column->cells.capacity() < rows && rows < room) column->cells.reserve(room);
+    }
+  }
+
+  void append_listed(const Share& share, std::uint64_t first_line) {
+    if (share.listed.empty()) return;
+    std::vector<const Share::Word*> words(share.codes);
+    for (const Share::Word& word : share.words) words[word.code] = &word;
+    for (const ListedCell& cell : share.listed) {
       RawColumn* const column = own_[cell.column];
       if (column == nullptr) continue;
       double value = cell.value;
       if (is_word(value)) {
-        const std::uint32_t code = word_code(value);
-        const std::uint64_t line = first_line + block.dictionary.words[code].line;
-        value = word_cell(column->dictionary.add(block.dictionary.text(code), line));
+        const Share::Word& word = *words[word_code(value)];
+        value = word_cell(column->dictionary.add(share.text(word), first_line + word.line));
       }
       column->cells.push_back(value);
       SparseRows& sparse = (*part_.sparse)[cell.column * world_.size() + world_.rank()];
       sparse.listed.push_back(rows_before_ + part_.rows + cell.row);
-    }
-  }
-
-  /// Every rank's blocks, cut down to this rank's columns, in the file's order.
-  void trade_shares(const std::vector<Block>& parsed) {
-    in_parallel(parcels_.size(), parsed.back().rows > 0, [&](std::size_t owner) {
-      parcels_[owner].clear();
-      for (const Block& block : parsed) {
-        pack_share(block, part_.layout.columns.size(), owner, parcels_.size(), parcels_[owner]);
-      }
-    });
-    shares_.resize(parsed.size() * parcels_.size());
-    std::size_t next = 0;
-    for (const std::vector<char>& parcel : world_.exchange(parcels_)) {
-      for (std::span<const char> rest = parcel; !rest.empty();) unpack_share(rest, shares_[next++]);
     }
   }
 
@@ -121,10 +162,10 @@ class Dealer {
   std::size_t rows_before_;
   std::uint64_t line_base_;
   std::span<RawColumn* const> own_;
+  Console& console_;
   std::size_t stored_columns_ = 0;
   std::uint64_t line_ = part_.layout.data_line;
-  std::vector<std::vector<char>> parcels_;
-  std::vector<Block> shares_;
+  std::vector<Slot> slots_;
 };
 
 /// Whether the rest should be counted before more memory is spent: the table has taken a fair part of it, or
@@ -139,14 +180,10 @@ void read_text(const World& world, Part& part, const MemoryBudget& budget, Deale
   Chunks chunks(world, part, chunk_bytes_for(part));
   if (chunks.lines()) part.rows_at_most = bound_on_rows(part.layout, *chunks.lines(), part.stored_bytes);
   if (part.rows_at_most) dealer.reserve(*part.rows_at_most);
-  std::vector<Block> parsed(chunks.per_rank());
-  for (Block& block : parsed) block.lists_cells = part.sparse != nullptr;
   while (chunks.next_round()) {
-    world.together([&] {
-      in_parallel(parsed.size(), chunks.has_several(),
-                  [&](std::size_t slot) { parse_block(chunks.fetch(slot), part.layout, parsed[slot]); });
-    });
-    dealer.deal(parsed);
+    dealer.deal_round(
+        chunks.per_rank(), chunks.has_several(), chunks.share_read(),
+        [&](std::size_t slot, Block& block) { parse_block(chunks.fetch(slot), part.layout, block); });
     if (!part.rows_at_most && may_not_fit(part, budget)) {
       survey_rows(world, part, budget);
       dealer.reserve(*part.rows_at_most);
@@ -158,15 +195,18 @@ void read_text(const World& world, Part& part, const MemoryBudget& budget, Deale
   }
 }
 
-void read_matrix(const World& world, const Part& part, Dealer& dealer) {
+void read_matrix(const World& world, Part& part, Dealer& dealer) {
   const std::uint64_t rows = *part.layout.declared_rows;
+  part.rows_at_most = rows;
   dealer.reserve(rows);
   const std::uint64_t slab = part.hdf5->slab_rows();
-  std::vector<Block> blocks(1);
   for (std::uint64_t round_start = 0; round_start < rows; round_start += slab * world.size()) {
     const std::uint64_t first = std::min(round_start + slab * world.rank(), rows);
-    world.together([&] { part.hdf5->read_rows(first, std::min(slab, rows - first), blocks[0]); });
-    dealer.deal(blocks);
+    const double share_read =
+        static_cast<double>(std::min(round_start + slab * world.size(), rows)) / static_cast<double>(rows);
+    dealer.deal_round(1, false, share_read, [&](std::size_t, Block& block) {
+      part.hdf5->read_rows(first, std::min(slab, rows - first), block);
+    });
   }
 }
 
@@ -218,8 +258,9 @@ IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budge
 }
 
 void read_rows(const World& world, Part& part, const MemoryBudget& budget, std::size_t rows_before,
-               std::uint64_t line_base, std::span<RawColumn* const> own) {
-  Dealer dealer(world, part, budget, rows_before, line_base, own);
+               std::uint64_t line_base, std::span<RawColumn* const> own, Console& console) {
+  console.begin("reading");
+  Dealer dealer(world, part, budget, rows_before, line_base, own, console);
   if (!part.hdf5) return read_text(world, part, budget, dealer);
   if (!part.hdf5->is_stored_by_column()) return read_matrix(world, part, dealer);
   part.rows = *part.layout.declared_rows;

@@ -7,6 +7,7 @@
 #include "read/formats.hpp"
 #include "read/memory.hpp"
 #include "read/raw_column.hpp"
+#include "text/console.hpp"
 
 namespace roughcut {
 
@@ -18,6 +19,6 @@ IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budge
 /// null where dropped. They hold `rows_before` rows. Words are marked with their line plus `line_base`.
 /// Beyond the columns, a rank holds a few chunks a thread.
 void read_rows(const World& world, Part& part, const MemoryBudget& budget, std::size_t rows_before,
-               std::uint64_t line_base, std::span<RawColumn* const> own);
+               std::uint64_t line_base, std::span<RawColumn* const> own, Console& console);
 
 }  // namespace roughcut

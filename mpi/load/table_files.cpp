@@ -18,9 +18,9 @@ constexpr int line_bits = 44;
 
 }  // namespace
 
-TableFiles::TableFiles(const World& world, const std::vector<std::string>& paths, ReadSettings settings,
-                       MemoryBudget budget, SparseColumns* sparse)
-    : world_(world), settings_(std::move(settings)), budget_(budget) {
+TableFiles::TableFiles(const World& world, Console& console, const std::vector<std::string>& paths,
+                       ReadSettings settings, MemoryBudget budget, SparseColumns* sparse)
+    : world_(world), console_(console), settings_(std::move(settings)), budget_(budget) {
   for (const std::string& path : paths) {
     parts_.push_back(open_part(world, path, settings_, budget.bytes));
     if (parts_.back().layout.columns.empty()) refuse_empty(parts_.back().name);
@@ -98,9 +98,10 @@ std::vector<RawColumn> TableFiles::read_parts() {
   }
   rows_ = 0;
   for (std::uint64_t index = 0; index < parts_.size(); ++index) {
-    read_rows(world_, parts_[index], budget_, rows_, index << line_bits, targets);
+    read_rows(world_, parts_[index], budget_, rows_, index << line_bits, targets, console_);
     rows_ += parts_[index].rows;
   }
+  console_.clear();
   if (rows_ == 0) refuse_empty(name());
   if (sparse == nullptr) return own;
   world_.together([&] {

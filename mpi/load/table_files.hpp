@@ -7,6 +7,7 @@
 #include "load/part.hpp"
 #include "read/memory.hpp"
 #include "read/raw_column.hpp"
+#include "text/console.hpp"
 
 namespace roughcut {
 
@@ -15,8 +16,8 @@ class TableFiles {
  public:
   /// Collective. Opens the files, and checks that they have the same columns. Given `sparse`, it keeps sparse
   /// files so, and lists their columns' rows there.
-  TableFiles(const World& world, const std::vector<std::string>& paths, ReadSettings settings,
-             MemoryBudget budget, SparseColumns* sparse = nullptr);
+  TableFiles(const World& world, Console& console, const std::vector<std::string>& paths,
+             ReadSettings settings, MemoryBudget budget, SparseColumns* sparse = nullptr);
 
   const ReadSettings& settings() const { return settings_; }
   /// What the files agree on.
@@ -52,6 +53,7 @@ class TableFiles {
   bool cut_off_totals(const std::vector<RawColumn>& own);
 
   const World& world_;
+  Console& console_;
   ReadSettings settings_;
   MemoryBudget budget_;
   std::vector<Part> parts_;

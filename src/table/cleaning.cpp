@@ -12,12 +12,13 @@ constexpr std::size_t fewest_rows_for_identifiers = 8;
 bool is_text_identifier(const Column& column) {
   if (column.type != ColumnType::categorical || column.values.size() < fewest_rows_for_identifiers)
     return false;
+  const auto is_nearly_all = [&](std::size_t rows) { return 100 * rows >= 95 * column.values.size(); };
+  if (!is_nearly_all(column.levels.size())) return false;
   std::vector<std::uint32_t> counts(column.levels.size());
   for (const double cell : column.values) {
     if (!is_missing(cell)) ++counts[static_cast<std::size_t>(cell)];
   }
-  return 100 * static_cast<std::size_t>(std::count(counts.begin(), counts.end(), 1U)) >=
-         95 * column.values.size();
+  return is_nearly_all(std::count(counts.begin(), counts.end(), 1U));
 }
 
 }  // namespace
@@ -27,6 +28,7 @@ std::size_t count_missing(std::span<const double> values) {
 }
 
 void keep_rows(Column& column, std::span<const std::uint32_t> rows) {
+  if (rows.size() == column.values.size()) return;
   for (std::size_t i = 0; i < rows.size(); ++i) column.values[i] = column.values[rows[i]];
   column.values.resize(rows.size());
 }

@@ -11,8 +11,35 @@ namespace {
 
 constexpr std::size_t most_numeric_classes = 32;
 
+/// What `code_values` gives, without its sort, if all values are whole and near zero, as most classes are.
+std::optional<std::vector<std::int32_t>> code_small_values(std::span<const double> values) {
+  constexpr int reach = 1024;
+  std::vector<std::int32_t> code_of(2 * reach, -1);
+  std::vector<std::int32_t> codes;
+  codes.reserve(values.size());
+  std::int32_t next = 0;
+  for (const double value : values) {
+    if (!(std::abs(value) < reach) || static_cast<int>(value) != value) return std::nullopt;
+    std::int32_t& code = code_of[static_cast<int>(value) + reach];
+    if (code < 0) code = next++;
+    codes.push_back(code);
+  }
+  return codes;
+}
+
+bool looks_like_classes(std::span<const double> values) {
+  std::vector<double> met;
+  for (const double value : values) {
+    if (std::count(met.begin(), met.end(), value) > 0) continue;
+    if (met.size() == most_numeric_classes || value != std::floor(value)) return false;
+    met.push_back(value);
+  }
+  return true;
+}
+
 void set_classes(Target& target, const Column& column) {
-  target.classes = code_values(column.values);
+  auto codes = code_small_values(column.values);
+  target.classes = codes ? std::move(*codes) : code_values(column.values);
   for (std::size_t row = 0; row < column.values.size(); ++row) {
     if (static_cast<std::size_t>(target.classes[row]) < target.class_names.size()) continue;
     target.class_names.push_back(cell_text(column, column.values[row]));
@@ -42,23 +69,22 @@ Target make_target(const Column& column, std::optional<TargetType> type, int bin
     throw Error(ExitCode::bad_data, "--target-type number needs numbers, but the target '{}' holds text",
                 column.name);
   }
-  const Ranking ranking = rank_values(column.values);
-  const auto is_whole = [](double value) { return value == std::floor(value); };
-  const bool like_classes =
-      !numeric || (ranking.distinct.size() <= most_numeric_classes &&
-                   std::all_of(ranking.distinct.begin(), ranking.distinct.end(), is_whole));
-  Target target;
-  target.name = column.name;
-  target.type = type.value_or(like_classes ? TargetType::classes : TargetType::continuous);
-  if (target.type == TargetType::classes || ranking.distinct.size() == 1) {
-    set_classes(target, column);
-  } else {
-    set_ranks(target, column, ranking, bins);
-  }
-  if (ranking.distinct.size() == 1) {
+  const std::vector<double>& values = column.values;
+  if (std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) == values.end() &&
+      !values.empty()) {
     throw Error(ExitCode::bad_data,
                 "the target '{}' has a single class, '{}', so there is nothing to tell apart", column.name,
-                target.class_names.front());
+                cell_text(column, values.front()));
+  }
+  Target target;
+  target.name = column.name;
+  target.type = type                                     ? *type
+                : !numeric || looks_like_classes(values) ? TargetType::classes
+                                                         : TargetType::continuous;
+  if (target.type == TargetType::classes) {
+    set_classes(target, column);
+  } else {
+    set_ranks(target, column, rank_values(values), bins);
   }
   return target;
 }

@@ -29,7 +29,6 @@ std::vector<RawColumn> read_raw(const std::string& text, const Layout& layout, s
   for (RawColumn& column : raw) targets.push_back(&column);
   StreamChunks chunks(stream, layout, chunk_bytes);
   Block parsed;
-  Block share;
   for (std::string chunk = chunks.next(); !chunk.empty(); chunk = chunks.next()) {
     if (!is_line_end(chunk.back())) chunk += '\n';
     // A copy of just this size, so that a read past its end is caught.
@@ -37,11 +36,10 @@ std::vector<RawColumn> read_raw(const std::string& text, const Layout& layout, s
     parse_block({exact.data(), exact.size()}, layout, parsed);
     std::vector<char> parcel;
     pack_share(parsed, raw.size(), 0, 1, parcel);
-    std::span<const char> rest = parcel;
-    unpack_share(rest, share);
+    const Share share = unpack_share(parcel);
     if (share.fault) throw LineFault(*share.fault);
     const std::uint64_t first_line = 1;
-    append_blocks({&share, 1}, {&first_line, 1}, targets);
+    append_shares({&share, 1}, {&first_line, 1}, targets);
   }
   return raw;
 }

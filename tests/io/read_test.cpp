@@ -31,12 +31,10 @@ std::vector<Texts> columns_of(const std::string& text) {
   for (std::size_t owner = 0; owner < owners; ++owner) {
     std::vector<char> parcel;
     pack_share(parsed, raw.size(), owner, owners, parcel);
-    std::span<const char> rest = parcel;
-    Block share;
-    unpack_share(rest, share);
+    const Share share = unpack_share(parcel);
     std::vector<RawColumn*> own;
     for (std::size_t place = owner; place < raw.size(); place += owners) own.push_back(&raw[place]);
-    append_blocks({&share, 1}, {&layout.data_line, 1}, own);
+    append_shares({&share, 1}, {&layout.data_line, 1}, own);
   }
   std::vector<Texts> columns;
   for (std::size_t place = 0; place < raw.size(); ++place) {
