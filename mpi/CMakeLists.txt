@@ -3,8 +3,8 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost 1.74 REQUIRED COMPONENTS mpi serialization)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-# Commands and methods register themselves, so they link straight into the program.
-file(GLOB program CONFIGURE_DEPENDS main.cpp commands/*.cpp methods/*.cpp)
+# Commands and methods register themselves, and nothing calls start_up.cpp, so they link straight into the program.
+file(GLOB program CONFIGURE_DEPENDS main.cpp start_up.cpp commands/*.cpp methods/*.cpp)
 list(REMOVE_ITEM sources ${program})
 
 add_library(roughcut_mpi STATIC ${sources})

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
 #include <optional>
 
 #include "command.hpp"
@@ -12,14 +11,6 @@
 
 namespace roughcut {
 namespace {
-
-/// Makes OpenMP's idle threads sleep after some microseconds, where they would spin for milliseconds. GCC's
-/// runtime reads these settings in a constructor of its own, so it is linked statically and this runs first.
-[[gnu::constructor(101)]] void let_idle_threads_sleep() {
-  if (std::getenv("OMP_WAIT_POLICY") != nullptr) return;
-  setenv("OMP_WAIT_POLICY", "passive", 0);
-  setenv("GOMP_SPINCOUNT", "300", 0);
-}
 
 using Words = std::vector<std::string>;
 

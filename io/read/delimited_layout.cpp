@@ -129,15 +129,16 @@ std::optional<char> decimal_shown(const Sample& sample, Rows data, const std::ve
 }  // namespace
 
 std::optional<Layout> delimited_layout(std::string_view head, bool is_whole, const ReadSettings& settings) {
+  const bool head_is_long = head.size() > std::size_t{8} << 20;
+  const std::size_t rows_needed = is_whole ? 0 : (head_is_long ? 2 : 12) + settings.skip_units.value_or(0);
+  if (count_lines(head) < rows_needed) return std::nullopt;
   Layout layout;
   ReadSettings settled = settings;
   const std::optional<char> announced = announced_separator(head);
   if (!settled.separator) settled.separator = announced;
   Sample sample = best_sample(head, settled);
   if (announced && !sample.rows.empty()) sample.rows.erase(sample.rows.begin());
-  const bool head_is_long = head.size() > std::size_t{8} << 20;
-  if (!is_whole && sample.rows.size() < (head_is_long ? 2 : 12) + settings.skip_units.value_or(0))
-    return std::nullopt;
+  if (sample.rows.size() < rows_needed) return std::nullopt;
   layout.dialect = sample.dialect;
   layout.data_offset = head.size();
   if (sample.rows.empty()) return layout;

@@ -29,8 +29,10 @@ void Dictionary::occupy_slot(std::uint32_t code, std::uint64_t hash) {
 
 std::uint32_t Dictionary::insert(const Key& key, std::uint64_t line) {
   const auto code = static_cast<std::uint32_t>(size());
-  if (2 * size() >= slots_.size()) {
-    slots_.assign(std::max<std::size_t>(4 * slots_.size(), 16), 0);
+  // A collision costs a wrong guess at a branch, so a table that is small anyway is kept nearly empty.
+  const std::size_t slots_per_word = slots_.size() < (1U << 14) ? 8 : 2;
+  if (slots_per_word * size() >= slots_.size()) {
+    slots_.assign(std::max<std::size_t>(2 * slots_.size(), 16), 0);
     for (std::uint32_t old = 0; old < code; ++old)
       occupy_slot(old, Key(text(old), words[old].head, words[old].column).hash);
   }

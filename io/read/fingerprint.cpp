@@ -6,6 +6,14 @@
 
 #include "random.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "read/fingerprint.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// This file is read once for each instruction set, and all share this part.
+#ifndef ROUGHCUT_RUN_SUMS
+#define ROUGHCUT_RUN_SUMS
 namespace roughcut {
 namespace {
 
@@ -17,11 +25,6 @@ constexpr auto keys = [] {
   for (std::size_t i = 0; i < run_cells; ++i) all[i] = mix_bits(i + 1);
   return all;
 }();
-
-std::uint64_t with_text(std::uint64_t hash, const std::string& text) {
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3U;
-  return mix_bits(hash + text.size());
-}
 
 /// Sums of products of keyed halves, as in UMAC's NH, which the compiler turns into vector code.
 struct RunSums {
@@ -38,7 +41,14 @@ struct RunSums {
   std::uint64_t mixed_into(std::uint64_t hash) const { return mix_bits(mix_bits(hash + products) + sum); }
 };
 
-std::uint64_t with_cells(std::uint64_t hash, std::span<const double> values) {
+}  // namespace
+}  // namespace roughcut
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace roughcut::HWY_NAMESPACE {
+
+std::uint64_t with_dense_cells(std::uint64_t hash, std::span<const double> values) {
   for (std::size_t first = 0; first < values.size(); first += run_cells) {
     const std::size_t count = std::min(run_cells, values.size() - first);
     RunSums sums;
@@ -48,8 +58,23 @@ std::uint64_t with_cells(std::uint64_t hash, std::span<const double> values) {
   return hash;
 }
 
+}  // namespace roughcut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace roughcut {
+namespace {
+
+HWY_EXPORT(with_dense_cells);
+
+std::uint64_t with_text(std::uint64_t hash, const std::string& text) {
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3U;
+  return mix_bits(hash + text.size());
+}
+
 /// The same hash, from runs of usual cells in which the listed ones are replaced.
-std::uint64_t with_cells(std::uint64_t hash, std::span<const double> values, const SparseRows& sparse) {
+std::uint64_t with_sparse_cells(std::uint64_t hash, std::span<const double> values,
+                                const SparseRows& sparse) {
   const double usual = values[sparse.usual];
   RunSums full_run;
   for (std::size_t i = 0; i < run_cells; ++i) full_run.add(usual, i);
@@ -69,10 +94,12 @@ std::uint64_t with_cells(std::uint64_t hash, std::span<const double> values, con
 
 std::uint64_t fingerprint_of(const Column& column, const SparseRows& sparse) {
   auto hash = static_cast<std::uint64_t>(column.type);
-  hash = sparse.is_sparse() ? with_cells(hash, column.values, sparse) : with_cells(hash, column.values);
+  hash = sparse.is_sparse() ? with_sparse_cells(hash, column.values, sparse)
+                            : HWY_DYNAMIC_DISPATCH(with_dense_cells)(hash, column.values);
   hash = with_text(hash, column.name);
   for (const std::string& level : column.levels) hash = with_text(hash, level);
   return hash;
 }
 
 }  // namespace roughcut
+#endif

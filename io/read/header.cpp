@@ -5,6 +5,7 @@
 #include <set>
 
 #include "read/dates.hpp"
+#include "read/dictionary.hpp"
 #include "read/fault.hpp"
 #include "read/numbers.hpp"
 
@@ -75,12 +76,12 @@ class Judge {
   Evidence weigh(std::size_t row) const {
     Evidence evidence;
     const std::vector<std::string>& cells = rows_[row].cells;
-    std::set<std::string_view> distinct;
+    Dictionary distinct;
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const std::string& cell = cells[column];
       if (cell.empty()) continue;
       ++evidence.filled;
-      distinct.insert(cell);
+      distinct.add(cell, 0);
       if (column >= width_ || settings_.marks_gap(cell)) continue;
       if (const auto value = is_ordered[column] ? ordered_value(cell) : std::nullopt) {
         evidence.numbers.push_back(*value);
@@ -163,7 +164,7 @@ class Judge {
         ++evidence.recurring;
         return;
       }
-      below.insert(cells[column]);
+      if (!is_ordered[column]) below.insert(cells[column]);
       ++count;
     }
     if (is_ordered[column]) {

@@ -19,6 +19,31 @@ namespace {
   if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, advice);
 }
 
+/// Adds a share's words in the columns from `first` up to `end` to their dictionaries, and puts their new
+/// cells at their codes in `recoded`.
+void recode_words(const Share& share, std::uint64_t first_line, std::span<RawColumn* const> columns,
+                  std::size_t first, std::size_t end, std::vector<double>& recoded) {
+  struct Entry {
+    const Share::Word& word;
+    Dictionary& dictionary;
+    Dictionary::Key key;
+  };
+  // In batches, so that the waits for memory overlap.
+  constexpr std::size_t batch_size = 32;
+  std::vector<Entry> batch;
+  recoded.resize(share.codes);
+  for (auto word = share.words.begin(); word != share.words.end(); batch.clear()) {
+    for (; word != share.words.end() && batch.size() < batch_size; ++word) {
+      if (word->column < first || word->column >= end) continue;
+      batch.push_back({*word, columns[word->column]->dictionary, {share.text(*word), word->head}});
+      batch.back().dictionary.prefetch_slot(batch.back().key);
+    }
+    for (const Entry& entry : batch) entry.dictionary.prefetch_word(entry.key);
+    for (const Entry& entry : batch)
+      recoded[entry.word.code] = word_cell(entry.dictionary.add(entry.key, first_line + entry.word.line));
+  }
+}
+
 }  // namespace
 
 void RawColumn::reserve(std::size_t rows) {
@@ -74,12 +99,7 @@ void append_shares(std::span<const Share> shares, std::span<const std::uint64_t>
     std::vector<double> recoded;
     for (std::size_t s = 0; s < shares.size(); ++s) {
       const Share& share = shares[s];
-      recoded.resize(share.codes);
-      for (const Share::Word& word : share.words) {
-        if (word.column < first || word.column >= end) continue;
-        Dictionary& known = columns[word.column]->dictionary;
-        recoded[word.code] = word_cell(known.add({share.text(word), word.head}, first_lines[s] + word.line));
-      }
+      recode_words(share, first_lines[s], columns, first, end, recoded);
       for (std::size_t place = first; place < end; ++place) {
         RawColumn* const column = columns[place];
         if (column == nullptr) continue;

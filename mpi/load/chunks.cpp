@@ -25,7 +25,7 @@ Survey survey_range(const PlainFile& file, std::uint64_t begin, std::uint64_t st
   const std::uint64_t from = is_first ? begin : begin - 1;
   std::size_t first = 0;
   std::size_t last = none;
-  for (std::size_t ahead = 1 << 12; last == none; ahead *= 8) {
+  for (std::size_t ahead = std::max<std::size_t>(1 << 12, (stop - begin) / 16); last == none; ahead *= 8) {
     file.read(from, std::min(stop + ahead, end), bytes);
     if (!is_first && (first = next_line(bytes, 0)) >= stop - from) return {};
     last = next_line(bytes, stop - from - 1);

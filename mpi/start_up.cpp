@@ -1,0 +1,26 @@
+/// What must be settled before `main`, because libraries act as soon as they are loaded.
+
+#include <cstdint>
+#include <cstdlib>
+
+namespace {
+
+/// Makes OpenMP's idle threads sleep after some microseconds, where they would spin for milliseconds. GCC's
+/// runtime reads these settings in a constructor of its own, so it is linked statically and this runs first.
+[[gnu::constructor(101)]] void let_idle_threads_sleep() {
+  if (std::getenv("OMP_WAIT_POLICY") != nullptr) return;
+  setenv("OMP_WAIT_POLICY", "passive", 0);
+  setenv("GOMP_SPINCOUNT", "300", 0);
+}
+
+}  // namespace
+
+namespace hwy::platform {
+
+/// Highway 1.0's shared library spends 3 ms in its own function of this name when it is loaded, for the sake
+/// of benchmarks that the program never runs. The loader takes this one in its place.
+[[gnu::weak]] std::uint64_t TimerResolution() {
+  return 1;
+}
+
+}  // namespace hwy::platform
