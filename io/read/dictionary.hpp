@@ -93,11 +93,11 @@ class Dictionary {
     return insert(key, line);
   }
   /// Hints that `add` will soon be called. In a large dictionary, it would wait for memory twice: for the
-  /// slot, and then for the word that the slot names.
-  void prefetch_slot(const Key& key) const {
+  /// slot, and then for the word that the slot names. GCC drops calls to these unless they are inlined.
+  [[gnu::always_inline]] void prefetch_slot(const Key& key) const {
     if (!slots_.empty()) __builtin_prefetch(&slots_[key.hash & (slots_.size() - 1)]);
   }
-  void prefetch_word(const Key& key) const {
+  [[gnu::always_inline]] void prefetch_word(const Key& key) const {
     if (words.empty()) return;
     const std::size_t mask = slots_.size() - 1;
     __builtin_prefetch(&words[std::max<std::size_t>(slots_[key.hash & mask] & mask, 1) - 1]);

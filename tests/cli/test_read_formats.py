@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import random
 
@@ -93,6 +94,20 @@ def test_compression_both_ways(roughcut, ending, module):
     assert module.decompress(packed).decode() == content if module else packed[:4] == b"\x28\xb5\x2f\xfd"
     assert as_csv(roughcut, name) == content
     assert "cut short" in roughcut.error(65, "inspect", save(roughcut, name, packed[:-3]))
+
+
+def test_gzip_members_are_joined_and_checked(roughcut):
+    content = ("a,b\n" + "".join(f"{i * i},x{i % 7}\n" for i in range(30_000))).encode()
+    cuts = [0, 0, *np.sort(np.random.default_rng(1).integers(0, len(content), 4000)), len(content)]
+    packed = io.BytesIO()
+    for start, end in zip(cuts, cuts[1:]):
+        with gzip.GzipFile("a name that makes the header long", "wb", start % 10, packed, 0) as member:
+            member.write(content[start:end])
+    whole = packed.getvalue()
+    assert as_csv(roughcut, save(roughcut, "t.gz", whole)) == content.decode()
+    wrong_checksum = whole[:-8] + bytes([whole[-8] ^ 1]) + whole[-7:]
+    for damaged in (wrong_checksum, whole + b"no gzip header at all", whole + whole[:20], whole[:-1]):
+        assert "damaged or cut short" in roughcut.error(65, "inspect", save(roughcut, "t.gz", damaged))
 
 
 def test_standard_input(roughcut):

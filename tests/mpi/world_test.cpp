@@ -2,6 +2,7 @@
 #include <mpi.h>
 #include <nlohmann/json.hpp>
 
+#include <bit>
 #include <chrono>
 #include <thread>
 
@@ -32,6 +33,19 @@ TEST(World, ExchangeDeliversEachRanksShareEvenIfEmpty) {
   const auto incoming = world.exchange(outgoing);
   for (int other = 0; other < world.size(); ++other) {
     EXPECT_EQ(incoming[other], std::vector<int>(world.rank(), other));
+  }
+}
+
+TEST(World, ABroadcastColumnKeepsItsBits) {
+  const World& world = test_world();
+  for (const double odd_one : {missing_cell, 127.0, 128.0, -127.0, -128.0, -0.0, 0.5}) {
+    const std::vector<double> values{0, 1, -1, odd_one};
+    Column column;
+    if (world.rank() == world.size() - 1) column.values = values;
+    world.broadcast(column, world.size() - 1);
+    EXPECT_EQ(column.values.size(), values.size());
+    for (std::size_t row = 0; row < std::min(column.values.size(), values.size()); ++row)
+      EXPECT_EQ(std::bit_cast<std::uint64_t>(column.values[row]), std::bit_cast<std::uint64_t>(values[row]));
   }
 }
 
