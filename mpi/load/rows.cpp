@@ -9,17 +9,20 @@
 namespace roughcut {
 namespace {
 
-constexpr std::size_t least_chunk_bytes = std::size_t{1} << 18;
+constexpr std::size_t usual_chunk_bytes = std::size_t{1} << 18;
 
 /// Small enough for a core's cache, but with a few dozen rows of a wide table.
 std::size_t chunk_bytes_for(const Part& part) {
   const std::size_t columns = part.layout.columns.size();
-  if (part.sparse != nullptr) return least_chunk_bytes;
-  if (!part.layout.is_sparse)
-    return std::clamp<std::size_t>(256 * columns, least_chunk_bytes, std::size_t{4} << 20);
+  if (part.sparse != nullptr) return usual_chunk_bytes;
+  if (!part.layout.is_sparse) {
+    // For a small file, fresh memory for large blocks costs as much as the parsing.
+    const auto least = std::clamp<std::size_t>(part.stored_bytes / 16, 1 << 15, usual_chunk_bytes);
+    return std::clamp<std::size_t>(256 * columns, least, std::size_t{4} << 20);
+  }
   const std::size_t rows = std::max<std::size_t>((std::size_t{1} << 20) / columns, 4);
   return std::clamp<std::size_t>(rows * part.text_bytes / std::max<std::size_t>(*part.rows_at_most, 1), 16,
-                                 least_chunk_bytes);
+                                 usual_chunk_bytes);
 }
 
 /// A dense row has a byte for each cell, whatever empty lines and quoted line breaks add to the lines.
@@ -220,7 +223,7 @@ struct ChunkSurvey {
 
 IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budget) {
   const Layout& layout = part.layout;
-  Chunks chunks(world, part, least_chunk_bytes);
+  Chunks chunks(world, part, usual_chunk_bytes);
   ChunkSurvey total;
   while (chunks.next_round()) {
     std::vector<ChunkSurvey> own(chunks.per_rank());
