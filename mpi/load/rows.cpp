@@ -73,6 +73,8 @@ class Dealer {
   /// out. With them, `share_read` of the file is done.
   template <class Parse>
   void deal_round(std::size_t count, bool in_threads, double share_read, const Parse& parse) {
+    // Not sooner, or the time that a survey took would count towards the estimate of the time left.
+    if (slots_.empty()) console_.begin("reading");
     slots_.resize(count);
     world_.together([&] {
       in_parallel(count, in_threads, [&](std::size_t index) {
@@ -262,7 +264,6 @@ IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budge
 
 void read_rows(const World& world, Part& part, const MemoryBudget& budget, std::size_t rows_before,
                std::uint64_t line_base, std::span<RawColumn* const> own, Console& console) {
-  console.begin("reading");
   Dealer dealer(world, part, budget, rows_before, line_base, own, console);
   if (!part.hdf5) return read_text(world, part, budget, dealer);
   if (!part.hdf5->is_stored_by_column()) return read_matrix(world, part, dealer);
