@@ -8,6 +8,9 @@
 namespace roughcut {
 namespace {
 
+/// The first word of a message to the workers.
+enum class Task { score, answer };
+
 /// A request's place in the checkpoint.
 class Answers {
  public:
@@ -17,7 +20,9 @@ class Answers {
         // An engine that scores apart may be asked in other batches on other ranks.
         batch_(traits.scores_apart ? 1 : extensions_.size()),
         // With a field more in a Score, earlier answers are passed over.
-        base_(digest_of_base(request).with(traits.attributes, traits.rows, pack(Score()).size())) {}
+        base_(digest_of_base(request).with(traits.attributes, traits.rows, pack(Score()).size())) {
+    if (traits.block_rows > 0) base_ = base_.with(traits.block_rows);
+  }
 
   Bookmark recall() {
     Bookmark all;
@@ -91,20 +96,39 @@ class Broadcaster : public Scorer {
     is_replaying_ = bookmark.scores.size() == request.extensions.size();
     if (is_replaying_) checkpoint_.stop_for(checkpoint_.reason());
     while (bookmark.scores.size() < request.extensions.size()) {
-      if (world_.size() > 1) {
-        Record message = pack(request, bookmark);
-        world_.broadcast(message);
-      }
-      if (is_timed_) seconds_in_engine -= cpu_seconds();
-      engine_.advance(request, bookmark);
-      if (is_timed_) seconds_in_engine += cpu_seconds();
+      on_all_ranks([&] { engine_.advance(request, bookmark); }, Task::score, request, bookmark);
       if (answers) answers->keep(bookmark);
       checkpoint_.stop_for(checkpoint_.agree());
     }
     return std::move(bookmark.scores);
   }
 
+  Record ask(const Service& service, const Record& question) {
+    const std::string key = Checkpoint::key("answer", Digest().with(question));
+    std::optional<Record> answer = checkpoint_.find(key);
+    if (answer) {
+      checkpoint_.stop_for(checkpoint_.reason());
+      return *answer;
+    }
+    on_all_ranks([&] { answer = service(question); }, Task::answer, question);
+    checkpoint_.keep(key, *answer);
+    checkpoint_.stop_for(checkpoint_.agree());
+    return *answer;
+  }
+
  private:
+  /// Tells the workers what to do, and does the coordinator's part.
+  template <class... Message>
+  void on_all_ranks(const std::function<void()>& work, const Message&... what) {
+    if (world_.size() > 1) {
+      Record message = pack(what...);
+      world_.broadcast(message);
+    }
+    if (is_timed_) seconds_in_engine -= cpu_seconds();
+    work();
+    if (is_timed_) seconds_in_engine += cpu_seconds();
+  }
+
   const World& world_;
   Checkpoint& checkpoint_;
   Scorer& engine_;
@@ -113,14 +137,21 @@ class Broadcaster : public Scorer {
 };
 
 /// A worker's part. An empty message ends it.
-void serve(const World& world, Checkpoint& checkpoint, Scorer& engine) {
+void serve(const World& world, Checkpoint& checkpoint, Scorer& engine, const Service& service) {
   Record message;
   for (world.broadcast(message); !message.empty(); world.broadcast(message)) {
-    Request request;
-    Bookmark bookmark;
-    unpack(message, request, bookmark);
+    const auto body = std::span(message).subspan(1);
     try {
-      engine.advance(request, bookmark);
+      if (static_cast<Task>(message.front()) == Task::answer) {
+        Record question;
+        unpack(body, question);
+        service(question);
+      } else {
+        Request request;
+        Bookmark bookmark;
+        unpack(body, request, bookmark);
+        engine.advance(request, bookmark);
+      }
       checkpoint.agree();
     } catch (const Error&) {
       // A stop at a safe point of the engine's own. The coordinator has the same Error, and ends the search.
@@ -130,7 +161,8 @@ void serve(const World& world, Checkpoint& checkpoint, Scorer& engine) {
 
 }  // namespace
 
-void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& search) {
+void coordinate(Job& job, Scorer& engine, const Service& service,
+                const std::function<void(Scorer&, const Service&)>& search) {
   const World& world = job.world;
   Checkpoint& checkpoint = *job.checkpoint;
   std::exception_ptr failure;
@@ -138,7 +170,7 @@ void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& se
     Broadcaster broadcaster(job, engine);
     const double start = job.rehearsal != nullptr ? cpu_seconds() : 0;
     try {
-      search(broadcaster);
+      search(broadcaster, [&](const Record& question) { return broadcaster.ask(service, question); });
     } catch (const Error&) {
       failure = std::current_exception();
     }
@@ -149,7 +181,7 @@ void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& se
     Record none;
     world.broadcast(none);
   } else {
-    serve(world, checkpoint, engine);
+    serve(world, checkpoint, engine, service);
   }
   world.together([&] {
     if (failure) std::rethrow_exception(failure);

@@ -8,10 +8,18 @@
 
 namespace roughcut {
 
+/// Collective work beside the engine's. Its answer depends on the question alone.
+using Service = std::function<Record(const Record& question)>;
+
 /// Collective. Runs `search` on the coordinator alone. Each request that the checkpoint cannot answer is
 /// broadcast and passed to `engine` on every rank, a slice at a time with a safe point after each. So the
-/// engine may make collective calls; only the coordinator's answer is used. An Error from `search` is thrown
-/// on all ranks.
-void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& search);
+/// engine may make collective calls; only the coordinator's answer is used. Questions reach `service` in the
+/// same way. An Error from `search` is thrown on all ranks.
+void coordinate(Job& job, Scorer& engine, const Service& service,
+                const std::function<void(Scorer&, const Service&)>& search);
+
+inline void coordinate(Job& job, Scorer& engine, const std::function<void(Scorer&)>& search) {
+  coordinate(job, engine, {}, [&](Scorer& scorer, const Service&) { search(scorer); });
+}
 
 }  // namespace roughcut

@@ -59,10 +59,7 @@ double whole_seconds(const Rehearsal& rehearsal, const std::vector<Sample>& samp
       std::clamp(std::log(growth) / std::log(rows / static_cast<double>(first.rows)), 1.0, 2.0);
   // Preparing sorts each column, and a sample that outgrows the cache would make that look worse.
   const bool compares_rows = phase != "prepare" && phase != "scale" && phase != "alone";
-  const double knee =
-      compares_rows ? std::clamp(static_cast<double>(rehearsal.linear_from.value_or(SIZE_MAX)), rows, whole)
-                    : rows;
-  return last.seconds.at(phase) * std::pow(knee / rows, power) * whole / knee;
+  return last.seconds.at(phase) * std::pow(whole / rows, compares_rows && !rehearsal.is_linear ? power : 1);
 }
 
 double seconds_on(const Rehearsal& rehearsal, const std::vector<Sample>& samples, std::size_t ranks,

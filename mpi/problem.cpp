@@ -142,6 +142,17 @@ class Cleaner {
   std::vector<std::string> reasons_;
 };
 
+void refuse_identifier(const Column& target) {
+  if (target.type == ColumnType::numeric ? is_serial_number(target)
+                                         : !why_useless(target, MissingRule::value).empty()) {
+    throw Error(
+        ExitCode::bad_data,
+        "the target '{}' is an identifier: nearly every row has a value of its own, so there is nothing to "
+        "learn; name another --target, or give --target-type {} to use it anyway",
+        target.name, target.type == ColumnType::numeric ? "number" : "class");
+  }
+}
+
 }  // namespace
 
 Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted) {
@@ -183,8 +194,9 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   }
   // Before any row goes, since a counter counts the rows of the file.
   const std::vector<std::string> counters = cleaner.verdicts([&](std::size_t place) {
-    return !sparse[place].is_sparse() && is_row_counter(table.columns[place]) ? "identifier: a row counter"
-                                                                              : "";
+    if (sparse[place].is_sparse()) return "";
+    if (is_row_counter(table.columns[place])) return "identifier: a row counter";
+    return is_serial_number(table.columns[place]) ? "identifier: a serial number" : "";
   });
 
   if (target) {
@@ -203,23 +215,26 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
     throw Error(ExitCode::bad_data, "every row has more gaps than --max-row-missing {:g} allows",
                 max_row_missing);
   }
-  cleaner.drop_all(cleaner.verdicts([&](std::size_t place) -> std::string {
-    if (is_kept[place]) return "";
-    return counters[place].empty() ? why_useless(table.columns[place], sparse[place], problem.missing)
-                                   : counters[place];
-  }));
-  if (problem.missing == MissingRule::mean) problem.filled_cells = cleaner.count_numeric_gaps();
-  cleaner.move_candidates_out();
-
   if (target) {
     keep_rows(*target, problem.source_rows);
     const auto type =
         options.has("target-type") ? std::optional(options.choice<TargetType>("target-type")) : std::nullopt;
     problem.target = make_target(*target, type, bins);
+    if (!type) refuse_identifier(*target);
   } else {
-    problem.target = no_target(problem.rows());
+    problem.target = no_target(table.rows);
     problem.target.name = target_name;
   }
+  cleaner.drop_all(cleaner.verdicts([&](std::size_t place) -> std::string {
+    if (is_kept[place]) return "";
+    if (!counters[place].empty()) return counters[place];
+    const std::string reason = why_useless(table.columns[place], sparse[place], problem.missing);
+    return reason.empty() || has_telling_placeholder(table.columns[place], problem.target.classes) ? ""
+                                                                                                   : reason;
+  }));
+  if (problem.missing == MissingRule::mean) problem.filled_cells = cleaner.count_numeric_gaps();
+  cleaner.move_candidates_out();
+
   if (group) {
     keep_rows(*group, problem.source_rows);
     problem.groups = code_values(group->values);
@@ -227,6 +242,19 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   problem.fingerprint = std::move(loaded.fingerprint);
   problem.notes = std::move(loaded.notes);
   return std::move(problem);
+}
+
+void keep_rows(Problem& problem, std::span<const std::uint32_t> rows) {
+  for (Column& column : problem.attributes.columns) {
+    if (!column.values.empty()) keep_rows(column, rows);
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    problem.source_rows[i] = problem.source_rows[rows[i]];
+    problem.target.classes[i] = problem.target.classes[rows[i]];
+  }
+  problem.source_rows.resize(rows.size());
+  problem.target.classes.resize(rows.size());
+  problem.attributes.rows = rows.size();
 }
 
 Subset parse_members(const ColumnNames& columns, const std::vector<std::string>& lists,
@@ -271,7 +299,8 @@ void describe_problem(const Job& job, const Problem& problem, Json& document) {
   const Target& target = problem.target;
   document["input"] = {{"files", job.options.arguments()},
                        {"fingerprint", problem.fingerprint},
-                       {"rows", problem.rows() + problem.rows_without_target + problem.rows_too_gappy},
+                       {"rows", problem.rows() + problem.rows_without_target + problem.rows_too_gappy +
+                                    problem.rows_interpolated},
                        {"columns", problem.source_names.size()}};
   document["target"] = target.name;
   document["target_type"] = target.type == TargetType::none      ? "none"

@@ -32,6 +32,7 @@ struct Problem {
   std::vector<std::pair<std::string, std::string>> dropped;
   std::size_t rows_without_target = 0;
   std::size_t rows_too_gappy = 0;
+  std::size_t rows_interpolated = 0;
   std::size_t filled_cells = 0;
   std::string fingerprint;
   std::vector<std::string> notes;
@@ -42,6 +43,9 @@ struct Problem {
 /// Collective. Cleans a table as `preparing_options` say (docs/methods.md). The columns at `wanted` stay,
 /// however gappy or useless. Memory is O(rows) a rank beyond its columns.
 Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wanted = {});
+
+/// Keeps these rows, which must ascend and leave every class some. For a target of classes, and no groups.
+void keep_rows(Problem& problem, std::span<const std::uint32_t> rows);
 
 /// The members of lists such as "A,B:3", with `attribute` the place among `columns`.
 Subset parse_members(const ColumnNames& columns, const std::vector<std::string>& lists,

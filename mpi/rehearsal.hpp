@@ -28,8 +28,6 @@ class Rehearsal {
   LoadedTable table(const std::function<LoadedTable()>& load, SparseColumns* sparse);
   /// How many of the sample's rows are among the table's last `rows`.
   std::size_t sampled_of_last(std::size_t rows) const;
-  /// What so many rows of the sample stand for.
-  std::size_t in_earnest(std::size_t rows) const { return rows * whole_rows() / sample_.rows; }
 
   void end_phase(const std::string& phase);
   /// Books time in which the workers waited for the coordinator.
@@ -38,8 +36,8 @@ class Rehearsal {
   /// The phases that can use only so many cores.
   std::map<std::string, std::size_t> most_cores;
   bool every_rank_holds_all = false;
-  /// Set by a method whose work stops growing faster than the rows, once it has this many.
-  std::optional<std::size_t> linear_from;
+  /// Set by a method whose work on large tables grows no faster than the rows, whatever small samples show.
+  bool is_linear = false;
 
   /// Collective. The work on the smallest sample, and from then on twice the last.
   Sample run(const std::function<void()>& work);

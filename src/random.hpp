@@ -41,4 +41,16 @@ class Random {
   std::uint64_t state_;
 };
 
+/// A seeded row from each of `count` equal stretches, so that a sorted or periodic table gives a fair sample.
+inline std::vector<std::uint32_t> spread_rows(std::size_t rows, std::size_t count) {
+  std::vector<std::uint32_t> chosen(count);
+  Random random(1);
+  for (std::size_t i = 0, first = 0; i < count; ++i) {
+    const std::size_t end = count == rows ? i + 1 : rows * (i + 1) / count;
+    chosen[i] = first + (end - first == 1 ? 0 : random.bits() % (1U << 31) * (end - first) >> 31);
+    first = end;
+  }
+  return chosen;
+}
+
 }  // namespace roughcut

@@ -126,7 +126,7 @@ void add_answer(Page& page, const Json& document) {
   }
   for (const Json& name : document.value("possible_leaks", Json::array())) {
     page.paragraph(
-        fmt::format("Possible leak: {} alone removes over 90% of the target's entropy.", shown(name)),
+        fmt::format("Possible leak: {} nearly gives away the target, or one of its classes.", shown(name)),
         "warning");
   }
   for (const auto& [key, words] : {std::pair{"core", "Core"},

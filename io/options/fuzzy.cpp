@@ -17,6 +17,8 @@ OptionGroup relation_options() {
               {"closure", "none|attribute|subset",
                "max-min transitive closure, of each attribute or of the subset"},
               {"prior", "MU", "how many rows' worth of doubt loo-entropy adds", "0.01"},
+              {"block-rows", "N",
+               "relate each row only to a block of about N near rows; select sets it for loo, from 256 up"},
               {"engine", "auto|blocks", "blocks scores any relation pair by pair, as a cross-check", "auto"},
           }};
 }
@@ -27,7 +29,7 @@ OptionGroup search_options() {
               {"search", "forward|backward|forward-backward",
                "add attributes, remove them, or add and then prune"},
               {"threshold", "L[,L...]", "the gain or loss that counts as none; a list compares several"},
-              {"exhaustive", "", "score every candidate of the default method on every row, with no race"},
+              {"exhaustive", "", "score every move of the default method on all pairs of rows"},
           }};
 }
 

@@ -44,11 +44,16 @@ void Console::progress(double share_done) {
     return std::chrono::duration<double>(Clock::now() - then).count();
   };
   const double elapsed = since(started_);
-  if (silent_ || elapsed < next_report_ || share_done >= 1) return;
+  if (planned_) run_share_ = std::max(run_share_, std::lerp(planned_->first, planned_->second, share_done));
+  if (silent_ || elapsed < next_report_ || (planned_ ? run_share_ : share_done) >= 1) return;
   std::string line = fmt::format("[{}] {}", spoken_time(elapsed), printable(task_));
-  if (share_done > 0) {
+  if (run_share_ > 0) {
+    line += fmt::format(": {:.0f}% of the run, about {} left", 100 * run_share_,
+                        spoken_time(elapsed * (1 - run_share_) / run_share_));
+  } else if (share_done > 0) {
     const double left = since(task_started_) * (1 - share_done) / share_done;
-    line += fmt::format(": {:.0f}%, about {} left", 100 * share_done, spoken_time(left));
+    line +=
+        fmt::format(": {:.0f}% of this step, which needs about {} more", 100 * share_done, spoken_time(left));
   }
   // Standard error, because mpirun makes standard output look like a terminal.
   drawn_ = isatty(STDERR_FILENO) != 0;

@@ -102,10 +102,8 @@ std::string selection_text(const Json& document) {
   if (document.contains("thresholds")) text += thresholds_text(document.at("thresholds"));
   text += fmt::format("\nStopped: {}.\n", text_of(document.at("stop")));
   if (document.contains("value_error")) {
-    text += fmt::format(
-        "Scores are estimates from samples of rows: the last is {} ± {} (one standard error). --exhaustive "
-        "makes them exact.\n",
-        figure(document.at("value")), figure(document.at("value_error")));
+    text += fmt::format("Scores come from a sample of rows: the last is {} ± {} (one standard error).\n",
+                        figure(document.at("value")), figure(document.at("value_error")));
   }
   if (document.contains("pairs")) {
     text +=
@@ -114,7 +112,7 @@ std::string selection_text(const Json& document) {
   }
   for (const Json& name : document.value("possible_leaks", Json::array())) {
     text += fmt::format(
-        "Possible leak: {} alone removes over 90% of the target's entropy. --ignore leaves it out.\n",
+        "Possible leak: {} nearly gives away the target, or one of its classes. --ignore leaves it out.\n",
         text_of(name));
   }
   return text + '\n' + problem_text(document) + run_text(document);

@@ -2,6 +2,7 @@
 
 #include "error.hpp"
 #include "fuzzy/scorer_choice.hpp"
+#include "loo/related_rows.hpp"
 #include "method.hpp"
 #include "options/common.hpp"
 #include "options/fuzzy.hpp"
@@ -101,6 +102,8 @@ std::string as_text(const Json& document) {
 void run(Job& job) {
   apply_method(job.options);
   check_relation_options(job.options);
+  if (job.options.has("block-rows") && job.options.has("row-terms"))
+    throw Error(ExitCode::usage, "--row-terms relates all pairs of rows, so it takes no --block-rows");
   const std::vector<Asked> asked = asked_subsets(job);
   const auto output = job.claim_output();
   const auto row_file = job.claim_output("row-terms");
@@ -124,6 +127,8 @@ void run(Job& job) {
     std::erase_if(request.extensions[i], [](const Member& member) { return member.weight == 0; });
     for (const Member& member : request.extensions[i]) used[member.attribute] = true;
   }
+  const bool is_local = job.options.has("block-rows");
+  if (is_local) group_related_rows(job.world, problem);
   const Scoring scoring = make_scoring(job, problem);
   for (std::size_t attribute = 0; attribute < used.size(); ++attribute) {
     if (!used[attribute]) problem.attributes.columns[attribute].values = std::vector<double>();
@@ -137,6 +142,10 @@ void run(Job& job) {
     scores = engine->score(request);
     const RowReport report = engine->report_rows(request.extensions.front());
     job.world.on_coordinator([&] { write_rows(report, problem, *row_file); });
+  } else if (is_local) {
+    // A subset's blocks are its own only when it is the base.
+    const std::unique_ptr<Scorer> engine = make_scorer(job, scoring, problem);
+    for (const Subset& subset : request.extensions) scores.push_back({engine->value_of(subset)});
   } else {
     scores = make_scorer(job, scoring, problem)->score(request);
   }

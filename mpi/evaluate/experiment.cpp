@@ -8,9 +8,8 @@
 
 #include "checkpoint.hpp"
 #include "error.hpp"
-#include "fuzzy/repeated_rows.hpp"
+#include "loo/related_rows.hpp"
 #include "options/common.hpp"
-#include "outlines.hpp"
 #include "read/dates.hpp"
 #include "rehearsal.hpp"
 #include "table/cell_text.hpp"
@@ -75,16 +74,26 @@ void split_by_column(const Options& options, const Column& column, Experiment& e
   }
 }
 
-void split_into_folds(const Options& options, Experiment& experiment) {
-  const std::vector<std::int32_t>& groups = experiment.problem.groups;
+/// Each fold of a series is one run of rows, since stretches side by side still resemble each other.
+std::vector<std::int32_t> runs_of_rows(std::size_t rows, std::size_t folds, std::size_t shift) {
+  std::vector<std::int32_t> runs(rows);
+  for (std::size_t row = 0; row < rows; ++row)
+    runs[row] = static_cast<std::int32_t>((row + shift) % rows * folds / rows);
+  return runs;
+}
+
+void split_into_folds(const Options& options, Tie tie, Experiment& experiment) {
+  std::vector<std::int32_t> groups = experiment.problem.groups;
   const std::size_t group_count = 1 + *std::max_element(groups.begin(), groups.end());
   const std::size_t folds = options.whole("folds", 2, 1000);
   const std::size_t repeats = options.whole("repeats", 1, 1000);
-  if (group_count < folds) {
+  if ((tie == Tie::series ? groups.size() : group_count) < folds) {
     throw Error(ExitCode::bad_data, "{} cannot fill {} folds; lower --folds",
                 counted(group_count, group_count < groups.size() ? "group" : "row"), folds);
   }
   for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+    if (tie == Tie::series)
+      groups = runs_of_rows(groups.size(), folds, groups.size() / folds * repeat / repeats);
     for (Split& split :
          stratified_folds(experiment.problem.target.classes, groups, folds, Random(seed_of(options), repeat)))
       experiment.splits.push_back(std::move(split));
@@ -94,10 +103,25 @@ void split_into_folds(const Options& options, Experiment& experiment) {
   if (options.has("group")) {
     experiment.design += fmt::format(", grouped by {}", options.text("group"));
   } else if (group_count < groups.size()) {
-    experiment.problem.notes.push_back(
-        fmt::format("{} repeat or nearly repeat an earlier row; copies stay in one fold.",
-                    counted(groups.size() - group_count, "row")));
+    experiment.problem.notes.emplace_back(tie == Tie::series ? "Each fold is one run of rows."
+                                                             : "Such rows stay in one fold.");
   }
+}
+
+void drop_rows_seen_in_training(const Options& options, Problem& problem, Split& split) {
+  std::vector<char> is_trained_on(problem.rows());
+  for (const std::uint32_t row : split.training) is_trained_on[problem.groups[row]] = 1;
+  const std::size_t seen =
+      std::erase_if(split.test, [&](std::uint32_t row) { return is_trained_on[problem.groups[row]] != 0; });
+  if (seen == 0) return;
+  if (split.test.empty()) {
+    throw Error(ExitCode::bad_data,
+                "every row of {} repeats a training row or belongs to the same entity, so a model need only "
+                "remember it; test on other rows, or say how the rows are related with --group COL",
+                options.text("test"));
+  }
+  problem.notes.push_back(fmt::format("Left out {} of {} that the training table has too, exactly or nearly.",
+                                      counted(seen, "row"), options.text("test")));
 }
 
 std::size_t positive_class(const Options& options, const Target& target) {
@@ -133,13 +157,7 @@ Experiment::Experiment(Job& job)
       (test_rows > 0 ? fmt::format(" with {} to test on", counted(test_rows, "row")) : ""));
   table = loaded.table;
   problem = prepare(job, std::move(loaded));
-  if (problem.groups.empty()) problem.groups = group_repeated_rows(job.world, problem.attributes);
-  if (problem.groups.empty()) {
-    problem.groups.resize(problem.rows());
-    std::iota(problem.groups.begin(), problem.groups.end(), 0);
-  }
-  if (!options.has("group"))
-    group_near_copies(job.world, gather_outlines(job.world, problem.attributes, seed_), problem.groups);
+  const Tie tie = group_related_rows(job.world, problem).tie;
   for (Column& column : problem.attributes.columns) column = {column.name};
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
     Column& column = table.columns[place];
@@ -164,6 +182,7 @@ Experiment::Experiment(Job& job)
     for (std::uint32_t row = 0; row < table.rows; ++row)
       (problem.source_rows[row] < first_test_row ? split.training : split.test).push_back(row);
     design = fmt::format("a test on {}", options.text("test"));
+    if (tie == Tie::copies || tie == Tie::entities) drop_rows_seen_in_training(options, problem, split);
   } else if (options.has("split-by")) {
     const std::size_t place = names.find(options.text("split-by"), "--split-by");
     if (place == target_place) throw Error(ExitCode::usage, "--split-by cannot be the target");
@@ -173,7 +192,7 @@ Experiment::Experiment(Job& job)
       problem.attributes.columns.erase(problem.attributes.columns.begin() + problem.attribute_of[place]);
     }
   } else {
-    split_into_folds(options, *this);
+    split_into_folds(options, tie, *this);
   }
   for (const Split& split : splits) {
     if (split.training.empty() || split.test.empty())

@@ -39,10 +39,8 @@ class Engine : public BlockEngine {
         fraction_bits_(std::min(44, 62 - static_cast<int>(std::bit_width(scoring.rows())))),
         most_threads_(world.most_threads()),
         attributes_(attributes) {
-    // As telling as 256 rows that are each a group of their own.
-    const GroupSizes sizes = layout_.group_sizes({0, scoring.rows()});
-    smallest_sample_ = 256 * static_cast<std::size_t>(std::lround(sizes.squares / sizes.rows));
-    // Named by a member's seat, a tile's groups mostly lie in a range that spares the kernel its mask.
+    // Number each group by one member's row position. Most tiles then hold a narrow range of numbers, and the
+    // kernel can skip the same-group test.
     std::vector<std::uint32_t> name_of_group(scoring.rows());
     for (std::uint32_t row = 0; row < scoring.rows(); ++row)
       name_of_group[scoring.groups[row]] = layout_.seat(row);
@@ -56,9 +54,7 @@ class Engine : public BlockEngine {
   }
 
   Traits traits() const override {
-    Traits traits = traits_of(scoring_.measure, static_cast<int>(attributes_.size()), scoring_.rows(), 1e-6);
-    traits.smallest_sample = smallest_sample_;
-    return traits;
+    return traits_of(scoring_.measure, static_cast<int>(attributes_.size()), scoring_.rows(), 1e-6);
   }
 
   void set_attribute(int attribute, const Encoding& whole, int owner) override {
@@ -68,33 +64,33 @@ class Engine : public BlockEngine {
   std::vector<Score> score(const Request& request) override { return score_in_slices(request); }
 
   void advance(const Request& request, Bookmark& bookmark) override {
-    const Stretch sample = layout_.sample_of(request);
-    const GroupSizes sizes = layout_.group_sizes(sample);
+    const std::size_t all_rows = scoring_.rows();
+    const GroupSizes sizes = layout_.group_sizes();
     const std::size_t first = bookmark.scores.size();
     const std::size_t count = request.extensions.size();
-    Batch batch = bookmark.state.empty() ? Batch(sample.first, batch_size(count - first, sample))
+    Batch batch = bookmark.state.empty() ? Batch(0, batch_size(count - first))
                                          : Batch(bookmark.state, world_.is_coordinator());
     const std::size_t size = batch.tallies.size();
     Sweep work{
         request.base, {&request.extensions[first], &request.extensions[first] + size}, measure_.tally()};
     if (request.with_errors) work.extensions.emplace_back();
-    work.sample = {batch.next_row, std::min(sample.end, batch.next_row + slice_rows(work))};
+    work.queries = {batch.next_row, std::min(all_rows, batch.next_row + slice_rows(work))};
     work.share_done = [&](double share) {
-      const double rows = static_cast<double>(work.sample.first - sample.first) +
-                          share * static_cast<double>(work.sample.end - work.sample.first);
+      const double rows = static_cast<double>(work.queries.first) +
+                          share * static_cast<double>(work.queries.end - work.queries.first);
       return (static_cast<double>(first) + static_cast<double>(size) * rows / sizes.rows) /
              static_cast<double>(count);
     };
     sweep(work, [&](const Outcome& outcome) {
-      add_terms(outcome, request.with_errors, sample.end, sizes, batch.tallies, batch.open);
+      add_terms(outcome, request.with_errors, sizes, batch.tallies, batch.open);
     });
     // The ranks' partial entropies.
     bookmark.state = batch.as_state();
     world_.sum(bookmark.state);
-    bookmark.state.front() = static_cast<std::int64_t>(work.sample.end);
-    if (work.sample.end < sample.end) return;
+    bookmark.state.front() = static_cast<std::int64_t>(work.queries.end);
+    if (work.queries.end < all_rows) return;
     for (const GainTally& sums : Batch(std::exchange(bookmark.state, {}), true).tallies)
-      bookmark.scores.emplace_back(sums.score(sizes)).rows = sample.end - sample.first;
+      bookmark.scores.push_back(sums.score(sizes));
   }
 
   std::vector<double> row_terms(const Subset& subset) override {
@@ -117,12 +113,12 @@ class Engine : public BlockEngine {
   }
 
  private:
-  /// One trip of a sample of query rows past all residents.
+  /// One trip of a stretch of query rows past all residents.
   struct Sweep {
     const Subset& base;
     std::vector<Subset> extensions;
     Tally tally;
-    Stretch sample = {};
+    Stretch queries = {};
     bool coordinator_owns_all = false;
     std::function<double(double)> share_done = [](double share) { return share; };
   };
@@ -147,8 +143,8 @@ class Engine : public BlockEngine {
   };
 
   /// How many of the extensions that are `left` go through the rows together.
-  std::size_t batch_size(std::size_t left, Stretch sample) const {
-    const std::size_t rows = std::min(sample.end - sample.first, usual_panel_rows());
+  std::size_t batch_size(std::size_t left) const {
+    const std::size_t rows = std::min(scoring_.rows(), usual_panel_rows());
     const std::size_t most =
         std::max<std::size_t>(1, panel_budget / (rows * measure_.bins(measure_.tally())));
     // A slice is at least a strip for each thread.
@@ -213,11 +209,11 @@ class Engine : public BlockEngine {
 
     const std::size_t affordable =
         2 * panel_budget / std::max(cargo.planes().size(), extensions.size() * task.bins);
-    // A short sample is cut so that several ranks own a panel, and share the terms.
+    // A short stretch is cut so that several ranks own a panel, and share the terms.
     const std::size_t a_rank =
-        std::max(most_threads_, divide_up(work.sample.end - work.sample.first, lanes * world_.size()));
+        std::max(most_threads_, divide_up(work.queries.end - work.queries.first, lanes * world_.size()));
     std::vector<Panel> panels = layout_.panels(
-        work.sample, std::clamp(std::min(a_rank, affordable / lanes) * lanes, lanes, usual_panel_rows()));
+        work.queries, std::clamp(std::min(a_rank, affordable / lanes) * lanes, lanes, usual_panel_rows()));
     std::array<TravellingPanel<Real>, 2> travelling;
     std::array<Outcome, 2> outcomes{};
     const auto send_off = [&](std::size_t k) {
@@ -300,7 +296,7 @@ class Engine : public BlockEngine {
   }
 
   /// With errors, the outcome's last extension is the empty one, from whose terms the gains are taken.
-  void add_terms(const Outcome& outcome, bool with_errors, std::size_t sample_end, const GroupSizes& sizes,
+  void add_terms(const Outcome& outcome, bool with_errors, const GroupSizes& sizes,
                  std::span<GainTally> tallies, std::vector<OpenGroup>& open) const {
     const std::size_t first = outcome.panel.first;
     const std::size_t rows = outcome.lane_of.size();
@@ -318,7 +314,7 @@ class Engine : public BlockEngine {
         tally.terms.add(value);
         if (!with_errors) continue;
         group = {group.gain + (base_terms[i] - value), group.rows + 1};
-        if (!layout_.ends_group(first + i) && first + i + 1 < sample_end) continue;
+        if (!layout_.ends_group(first + i)) continue;
         tally.add_group(group.gain, group.rows, sizes);
         group = {};
       }
@@ -335,7 +331,6 @@ class Engine : public BlockEngine {
   Progress progress_;
   int fraction_bits_;
   std::size_t most_threads_;
-  std::size_t smallest_sample_ = 0;
   Resident<Real> classes_;
   Resident<Real> groups_;
   Resident<Real> target_;

@@ -5,6 +5,14 @@
 
 namespace roughcut {
 
+Precision precision_for(const World& world, const Scoring& scoring, const std::vector<Encoding>& own,
+                        const Tuning& tuning) {
+  std::int64_t fits = fits_float(scoring) &&
+                      std::all_of(own.begin(), own.end(), [](const Encoding& e) { return fits_float(e); });
+  world.min({&fits, 1});
+  return tuning.precision.value_or(fits != 0 ? Precision::float32 : Precision::float64);
+}
+
 std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring& scoring,
                                                DealtTable& attributes, Progress progress,
                                                const Tuning& tuning) {
@@ -13,10 +21,7 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring
   const bool closed = scoring.relation.closure == Closure::attribute;
   std::vector<Encoding> encodings(attributes.columns.size());
   if (!closed) encodings = convert_own_columns(attributes, encoded);
-  std::int64_t fits = fits_float(scoring) && std::all_of(encodings.begin(), encodings.end(),
-                                                         [](const Encoding& e) { return fits_float(e); });
-  world.min({&fits, 1});
-  const Precision precision = tuning.precision.value_or(fits != 0 ? Precision::float32 : Precision::float64);
+  const Precision precision = precision_for(world, scoring, encodings, tuning);
 
   std::vector<Axis> axes(!closed && suits_points(scoring, tuning) ? encodings.size() : 0);
 #pragma omp parallel for schedule(dynamic) if (!axes.empty())

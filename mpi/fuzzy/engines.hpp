@@ -14,6 +14,11 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const World& world, const Scoring
                                                DealtTable& attributes, Progress progress,
                                                const Tuning& tuning = {});
 
+/// loo-entropy without closure, on a sample of rows in local blocks of at most `block_rows`.
+std::unique_ptr<Scorer> make_local_scorer(const World& world, const Scoring& scoring, DealtTable& attributes,
+                                          std::size_t block_rows, Progress progress,
+                                          const Tuning& tuning = {});
+
 /// Closure::attribute under TNorm::min, without a fuzzy target.
 std::unique_ptr<FuzzyScorer> make_hierarchy_scorer(const World& world, const Scoring& scoring,
                                                    DealtTable& attributes, Progress progress,
@@ -23,6 +28,10 @@ std::unique_ptr<FuzzyScorer> make_hierarchy_scorer(const World& world, const Sco
 std::unique_ptr<FuzzyScorer> make_subset_closure_scorer(const World& world, const Scoring& scoring,
                                                         DealtTable& attributes, bool through_blocks,
                                                         Progress progress, const Tuning& tuning = {});
+
+/// float32 if that keeps scores within 1e-6 for every rank's `own` attributes.
+Precision precision_for(const World& world, const Scoring& scoring, const std::vector<Encoding>& own,
+                        const Tuning& tuning);
 
 /// Turns this rank's columns into `convert(column)` on all its threads. The others give a default value.
 template <class Convert>

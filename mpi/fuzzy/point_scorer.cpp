@@ -70,8 +70,7 @@ class PointScorer : public FuzzyScorer {
   }
 
   bool suits(const Request& request, const std::set<int>& shared) const {
-    return !request.with_errors && request.sample_rows == 0 &&
-           (shared.size() + 1) * scoring_.rows() <= most_shared_cells;
+    return !request.with_errors && (shared.size() + 1) * scoring_.rows() <= most_shared_cells;
   }
 
   void share(const std::set<int>& wanted) {

@@ -1,10 +1,13 @@
 #include "fuzzy/repeated_rows.hpp"
 
-#include <bit>
+#include <fmt/core.h>
+
 #include <cmath>
+#include <numeric>
 
 #include "random.hpp"
 #include "table/ranking.hpp"
+#include "text/words.hpp"
 
 namespace roughcut {
 namespace {
@@ -30,35 +33,80 @@ bool matches_mean_copies(const World& world, const DealtTable& attributes) {
   return surprise.value() > enough;
 }
 
-std::vector<std::uint64_t> hash_rows(const World& world, const DealtTable& attributes) {
-  std::vector<std::uint64_t> hashes(attributes.rows);
-  for (std::size_t place = 0; place < attributes.columns.size(); ++place) {
-    const std::vector<double>& values = attributes.columns[place].values;
-    const std::uint64_t salt = mix_bits(place + 1);
-    for (std::size_t row = 0; row < values.size(); ++row)
-      hashes[row] += mix_bits(
-          salt + std::bit_cast<std::uint64_t>(is_missing(values[row]) ? missing_cell : values[row] + 0.0));
+/// Adds a column's cells to the hashes of these rows.
+void add_to_hashes(const DealtTable& attributes, std::size_t place, const std::vector<std::uint32_t>& rows,
+                   std::vector<std::uint64_t>& hashes) {
+  const std::vector<double>& values = attributes.columns[place].values;
+  const std::uint64_t salt = mix_bits(place + 1);
+  for (std::size_t i = 0; i < rows.size(); ++i) hashes[i] += hash_of_cell(values[rows[i]], salt);
+}
+
+/// The rows that match another on all of this rank's columns, or on the first few if those leave hardly any.
+std::vector<std::uint32_t> rows_that_may_repeat(const DealtTable& attributes,
+                                                const std::vector<std::size_t>& places) {
+  std::vector<std::uint32_t> rows(attributes.rows);
+  std::iota(rows.begin(), rows.end(), 0U);
+  std::vector<std::uint64_t> hashes(rows.size());
+  // Finding the matches costs as much as hashing several columns, so it is done ever more rarely.
+  for (std::size_t done = 0, due = 4; done < places.size() && !rows.empty();) {
+    add_to_hashes(attributes, places[done++], rows, hashes);
+    if (done < due && done < places.size()) continue;
+    due *= 4;
+    const std::vector<std::uint32_t> firsts = first_equals(hashes);
+    std::vector<char> repeats(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (firsts[i] != i) repeats[i] = repeats[firsts[i]] = 1;
+    }
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[kept] = rows[i];
+      hashes[kept] = hashes[i];
+      kept += repeats[i];
+    }
+    rows.resize(kept);
+    hashes.resize(kept);
   }
-  world.sum(hashes);
-  return hashes;
+  return rows;
 }
 
 }  // namespace
 
-std::vector<std::int32_t> group_repeated_rows(const World& world, const DealtTable& attributes) {
-  if (!matches_mean_copies(world, attributes)) return {};
-  const std::vector<std::uint64_t> hashes = hash_rows(world, attributes);
-  // Open addressing, since a node for each row would be the peak of a rank's memory.
-  std::vector<std::int32_t> first_rows(2 * hashes.size(), -1);
-  std::vector<std::int32_t> groups(hashes.size());
+std::vector<std::int32_t> group_equal_rows(const World& world, const DealtTable& attributes,
+                                           const std::vector<std::size_t>& places) {
+  std::vector<std::size_t> own = places;
+  std::erase_if(own, [&](std::size_t place) { return attributes.columns[place].values.empty(); });
+  // Only the rows of the shortest list need their hashes sent.
+  std::vector<std::uint32_t> rows = rows_that_may_repeat(attributes, own);
+  auto shortest = static_cast<std::int64_t>(rows.size() * world.size() + world.rank());
+  world.min({&shortest, 1});
+  world.broadcast(rows, static_cast<int>(shortest % world.size()));
+  std::vector<std::uint64_t> hashes(rows.size());
+  for (const std::size_t place : own) add_to_hashes(attributes, place, rows, hashes);
+  world.sum(hashes);
+
+  const std::vector<std::uint32_t> firsts = first_equals(hashes);
+  std::vector<std::int32_t> groups(attributes.rows);
   std::int32_t count = 0;
-  for (std::size_t row = 0; row < hashes.size(); ++row) {
-    std::size_t slot = hashes[row] % first_rows.size();
-    while (first_rows[slot] >= 0 && hashes[first_rows[slot]] != hashes[row])
-      slot = (slot + 1) % first_rows.size();
-    if (first_rows[slot] < 0) first_rows[slot] = static_cast<std::int32_t>(row);
-    groups[row] = first_rows[slot] == static_cast<std::int32_t>(row) ? count++ : groups[first_rows[slot]];
+  for (std::size_t row = 0, i = 0; row < groups.size(); ++row) {
+    const std::size_t first = i < rows.size() && rows[i] == row ? rows[firsts[i++]] : row;
+    groups[row] = first == row ? count++ : groups[first];
   }
+  return groups;
+}
+
+std::string note_on_copies(std::size_t rows, bool nearly) {
+  return fmt::format("{} {} an earlier row. Copies are not used to predict each other.", counted(rows, "row"),
+                     nearly      ? "repeat or nearly repeat"
+                     : rows == 1 ? "repeats"
+                                 : "repeat");
+}
+
+std::vector<std::int32_t> group_repeated_rows(const World& world, const DealtTable& attributes) {
+  std::vector<std::size_t> all(attributes.columns.size());
+  std::iota(all.begin(), all.end(), 0U);
+  std::vector<std::int32_t> groups = group_equal_rows(world, attributes, all);
+  const bool any_repeats = groups.back() + 1 < std::ssize(groups);
+  if (any_repeats && !matches_mean_copies(world, attributes)) std::iota(groups.begin(), groups.end(), 0);
   return groups;
 }
 

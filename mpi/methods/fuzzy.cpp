@@ -1,25 +1,39 @@
 #include <nlohmann/json.hpp>
 
 #include "coordinator.hpp"
+#include "default_method.hpp"
 #include "error.hpp"
+#include "fuzzy/repeated_rows.hpp"
+#include "fuzzy/row_sample.hpp"
 #include "fuzzy/scorer_choice.hpp"
+#include "loo/related_rows.hpp"
+#include "loo/score_tester.hpp"
 #include "method.hpp"
 #include "options/common.hpp"
 #include "options/fuzzy.hpp"
-#include "outlines.hpp"
 #include "rehearsal.hpp"
+#include "search/guarded.hpp"
 #include "search/memo.hpp"
-#include "search/race.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
 namespace {
 
+/// The shares of a default run that its stages take on a large table.
+struct Stage {
+  const char* name;
+  double from;
+  double to;
+};
+constexpr Stage reading{"reading", 0, 0.4};
+constexpr Stage relating{"binning, and looking for related rows", 0.4, 0.6};
+constexpr Stage sampling{"drawing the sample", 0.6, 0.68};
+constexpr double share_a_request = 0.02;
+
 void note_findings(const Scoring& scoring, const Selection& selection, double tolerance, Problem& problem) {
   const std::size_t groups = 1 + *std::max_element(scoring.groups.begin(), scoring.groups.end());
   if (problem.groups.empty() && groups < problem.rows()) {
-    problem.notes.push_back(fmt::format("{} repeat an earlier row; copies do not vouch for each other.",
-                                        counted(problem.rows() - groups, "row")));
+    problem.notes.push_back(note_on_copies(problem.rows() - groups, false));
   }
   if (scoring.measure == Measure::conditional_entropy && selection.full_value &&
       *selection.full_value <= tolerance) {
@@ -29,59 +43,75 @@ void note_findings(const Scoring& scoring, const Selection& selection, double to
   }
 }
 
-/// A dry run's sample is searched in the way that the whole table will be.
-bool is_estimated(const Job& job, Scorer::Traits traits) {
-  if (job.rehearsal == nullptr) return is_past_exact_size(traits);
-  traits.rows = job.rehearsal->in_earnest(traits.rows);
-  if (!is_past_exact_size(traits)) return false;
-  job.rehearsal->linear_from = fewest_estimated_rows;
-  return true;
-}
-
 StateAccess select(Job& job, Json& document) {
   const Options& options = job.options;
   check_relation_options(options);
+  if (options.flag("exhaustive") && options.has("block-rows"))
+    throw Error(ExitCode::usage, "--exhaustive relates all pairs of rows, so it takes no --block-rows");
   const std::string& method = options.text("method");
   SearchSettings settings{.direction = options.choice<Direction>("search"),
                           .reach_full_score = method == "quickreduct"};
   std::vector<double> thresholds = options.numbers("threshold", 0, 1e6);
+  const bool guarded = method == "loo" && options.choice<Measure>("measure") == Measure::loo_entropy &&
+                       settings.direction != Direction::backward;
+  const bool is_local =
+      options.has("block-rows") || (guarded && !options.flag("exhaustive") && suits_local_blocks(options));
+  const auto enter = [&](const Stage& stage) {
+    if (!guarded || !is_local) return;
+    job.console.plan(stage.from, stage.to);
+    job.console.begin(stage.name);
+    job.console.progress(0);
+  };
+  enter(reading);
   Problem problem = prepare_for_search(job, settings);
-  Scoring scoring = make_scoring(job, problem);
-  const bool guarded =
-      method == "loo" && scoring.measure == Measure::loo_entropy && settings.direction != Direction::backward;
-  const OutlinedRows outlines =
-      guarded ? gather_outlines(job.world, problem.attributes, scoring.seed) : OutlinedRows();
-  if (guarded && problem.groups.empty()) {
-    const std::size_t merged = group_near_copies(job.world, outlines, scoring.groups);
-    if (merged > 0) {
-      problem.notes.push_back(
-          fmt::format("{} nearly repeat another row, and are taken as its copies.", counted(merged, "row")));
-    }
+  enter(relating);
+  std::optional<RelatedRows> related;
+  if (guarded || is_local) related = group_related_rows(job.world, problem);
+  const Scoring scoring = make_scoring(job, problem);
+  std::optional<ScoreTester> tester;
+  if (guarded) {
+    settings.blind_score = target_entropy(scoring.target);
+    tester.emplace(job.world, problem.attributes, std::move(*related), scoring, [&job] {
+      job.console.progress(0);
+      job.checkpoint->safe_point();
+    });
   }
+  enter(sampling);
+  if (is_local) job.options.set_default("block-rows", std::to_string(usual_block_rows(scoring.target)));
   const std::unique_ptr<Scorer> engine = make_scorer(job, scoring, problem);
   job.end_phase("prepare");
 
+  if (is_local) {
+    if (job.rehearsal != nullptr) job.rehearsal->is_linear = true;
+    // A search does not know its length, so each request is taken to do a share of what is left.
+    settings.announce = [&job, done = sampling.to](const std::string& task) mutable {
+      job.console.plan(done, done + (1 - done) * share_a_request);
+      job.console.begin(task);
+      job.console.progress(0);
+      done += (1 - done) * share_a_request;
+    };
+  }
   std::vector<Selection> selections;
-  coordinate(job, *engine, [&](Scorer& broadcaster) {
+  const Service answer_tests = [&](const Record& question) {
+    TestRequest request;
+    unpack(question, request);
+    return pack(tester->answer(request));
+  };
+  coordinate(job, *engine, answer_tests, [&](Scorer& broadcaster, const Service& ask) {
     Memo memo(broadcaster);
-    Scorer& engine_or_memo = thresholds.size() > 1 ? memo : broadcaster;
-    Exhaustive exhaustive(engine_or_memo);
-    Estimator estimator(engine_or_memo, target_entropy(scoring.target));
-    const bool races = guarded && !options.flag("exhaustive");
-    const bool estimates = races && is_estimated(job, broadcaster.traits());
-    Scorer& scorer = estimates ? estimator : races ? engine_or_memo : exhaustive;
+    Scorer& scorer = thresholds.size() > 1 || guarded ? memo : broadcaster;
+    const ScoreTests tests = [&](const TestRequest& request) {
+      Findings findings;
+      unpack(ask(pack(request)), findings);
+      return findings;
+    };
     if (thresholds.empty()) {
       settings.announce("scoring the empty subset");
-      thresholds.push_back(0.001 * scorer.value_of({}));
+      thresholds.push_back(loo::threshold_share * scorer.value_of({}));
     }
     for (const double threshold : thresholds) {
       settings.threshold = threshold;
-      if (guarded) {
-        AdditiveModel additive(outlines, scoring.target, scoring.groups);
-        selections.push_back(guarded_search(scorer, settings, estimates, &additive));
-      } else {
-        selections.push_back(search(scorer, settings));
-      }
+      selections.push_back(guarded ? guarded_search(scorer, settings, tests) : search(scorer, settings));
     }
   });
   job.end_phase("search");

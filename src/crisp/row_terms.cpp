@@ -20,6 +20,7 @@ RowTerms::RowTerms(const CrispSettings& settings, const Target& target, std::spa
     whole_ = rows_by_class(classes_);
   }
   add_sums(whole_, 1, whole_sums_);
+  has_classmates_ = has_classmates(target, groups);
   const Code group_count = groups.empty() ? 0 : 1 + *std::max_element(groups.begin(), groups.end());
   if (group_count < groups.size()) groups_ = {std::vector<Code>(groups.begin(), groups.end()), group_count};
 }
@@ -87,9 +88,9 @@ std::vector<double> RowTerms::terms(const Codes& blocks) const {
   const double whole = unit_ * static_cast<double>(terms.size());
   for (std::size_t row = 0; row < terms.size(); ++row) {
     const double own = sums[row].own / unit_;
-    terms[row] = leaves_out
-                     ? loo_entropy_term(own, sums[row].size, whole_sums_[row].own / whole, settings_.prior)
-                     : conditional_entropy_term(own, sums[row].size);
+    terms[row] = leaves_out ? loo_entropy_term(own, sums[row].size, whole_sums_[row].own / whole,
+                                               settings_.prior, has_classmates_[row] != 0)
+                            : conditional_entropy_term(own, sums[row].size);
   }
   return terms;
 }

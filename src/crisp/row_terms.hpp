@@ -41,6 +41,7 @@ class RowTerms {
   /// In order of the target.
   Partition whole_;
   std::vector<Sums> whole_sums_;
+  std::vector<char> has_classmates_;
 };
 
 }  // namespace roughcut

@@ -129,7 +129,9 @@ double stability(const std::vector<std::vector<std::size_t>>& selections) {
       std::vector<std::size_t> both;
       std::set_intersection(a->begin(), a->end(), b->begin(), b->end(), std::back_inserter(both));
       const std::size_t either = a->size() + b->size() - both.size();
-      overlaps.push_back(either == 0 ? 1 : static_cast<double>(both.size()) / static_cast<double>(either));
+      // Two empty selections have nothing in common.
+      overlaps.push_back(static_cast<double>(both.size()) /
+                         static_cast<double>(std::max<std::size_t>(1, either)));
     }
   }
   return moments_of(overlaps).mean;

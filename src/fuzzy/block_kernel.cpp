@@ -157,6 +157,8 @@ class StripPass {
   template <class Use>
   void fold(const Operand<Real>& operand, Stored base, const Use& use) {
     const auto weight = static_cast<Real>(operand.weight);
+    Real* scratch = scratch_.data();
+    const Stored stored{scratch};
     if (operand.shape == Shape::triangle) {
       const Triangle triangle{distance(operand), task_.floor};
       if (task_.tnorm == TNorm::min) return use(typename B::template Minimum<Triangle>{base, triangle});
@@ -167,9 +169,9 @@ class StripPass {
       if (operand.weight == 4) return use(typename B::template Product<Triangle, 2>{base, triangle});
       if (operand.weight == 8) return use(typename B::template Product<Triangle, 3>{base, triangle});
       if (operand.weight == 16) return use(typename B::template Product<Triangle, 4>{base, triangle});
+      store_triangles({&operand, 1}, base.block, scratch);
+      return use(stored);
     }
-    Real* scratch = scratch_.data();
-    const Stored stored{scratch};
     store_similarity(operand, scratch);
     if (task_.tnorm == TNorm::min) {
       B::store(typename B::template Minimum<Stored>{base, stored}, rows_, scratch);
@@ -295,6 +297,10 @@ class StripPass {
   };
 
   void merge_run(Real label, std::int64_t* HWY_RESTRICT totals) {
+    if (task_.class_weights != nullptr) {
+      const Real weight = task_.class_weights[static_cast<std::size_t>(label)];
+      for (Real& sum : outcome_) sum *= weight;
+    }
     if (label != masked_label_) {
       for (std::size_t lane = 0; lane < B::strip; ++lane)
         own_[lane] = queries(task_.classes)[lane] == label ? -1 : 0;

@@ -102,6 +102,8 @@ struct BlockTask {
   std::span<const std::vector<Operand<Real>>> extensions;
   /// If set, the rows that each resident stands for. Only for sums under an empty extension.
   const Real* counts = nullptr;
+  /// If set, a factor of at most 1 on each class's residents. Only for sums by class.
+  const Real* class_weights = nullptr;
 };
 
 /// Relates `strip` (plane after plane) to all residents under the base joined with each extension, and

@@ -47,7 +47,8 @@ class BlockMeasure {
       case Measure::dependency:
         return 1 - totals[0];
       case Measure::loo_entropy:
-        return loo_entropy_term(totals[1], size_of(totals), shares_[row], scoring_.prior);
+        return loo_entropy_term(totals[1], size_of(totals), shares_[row], scoring_.prior,
+                                has_classmates_[row] != 0);
       default:
         double size = 0;
         for (std::size_t label = 0; label < scoring_.classes(); ++label) size += totals[label];
@@ -63,6 +64,7 @@ class BlockMeasure {
 
   const Scoring& scoring_;
   std::vector<double> shares_;
+  std::vector<char> has_classmates_ = has_classmates(scoring_.target, scoring_.groups);
   bool has_fuzzy_target_ = scoring_.has_fuzzy_target();
 };
 

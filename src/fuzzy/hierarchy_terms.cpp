@@ -139,7 +139,8 @@ std::vector<double> HierarchyMeasure::terms(Hierarchy hierarchy) const {
     take_out_group(own, by_class);
   }
   for (std::size_t row = 0; row < rows; ++row)
-    terms[row] = loo_entropy_term(own[row], sizes[row], shares_[row], scoring_.prior);
+    terms[row] =
+        loo_entropy_term(own[row], sizes[row], shares_[row], scoring_.prior, has_classmates_[row] != 0);
   return terms;
 }
 

@@ -21,6 +21,7 @@ class HierarchyMeasure {
  private:
   const Scoring& scoring_;
   std::vector<double> shares_;
+  std::vector<char> has_classmates_ = has_classmates(scoring_.target, scoring_.groups);
   std::vector<std::size_t> group_rows_;
   GroupSizes group_sizes_;
 };

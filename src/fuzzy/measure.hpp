@@ -25,8 +25,11 @@ inline double monotone_entropy_share(double part, double size, double rows) {
   return part > 0 ? part * (std::log2(size) - std::log2(part)) / rows : 0;
 }
 
-/// Here `own` and `size` leave out the row's group.
-inline double loo_entropy_term(double own, double size, double class_share, double prior) {
+/// Here `own` and `size` leave out the row's group. A row with no classmate outside it would gain by any
+/// attribute that shrinks `size`, so its term is that of a guess from the classes' shares.
+inline double loo_entropy_term(double own, double size, double class_share, double prior,
+                               bool has_classmates) {
+  if (!has_classmates) return -std::log2(class_share);
   return std::log2((size + prior) / (own + prior * class_share));
 }
 

@@ -27,29 +27,22 @@ RowLayout::RowLayout(const Scoring& scoring, int ranks) : ranks_(ranks) {
   for (std::uint32_t seat = 0; seat < rows; ++seat) seats_[seated_[seat]] = seat;
 }
 
-Stretch RowLayout::sample_of(const Request& request) const {
-  const std::size_t rows = travel_order_.size();
-  std::size_t end = request.sample_rows == 0 ? rows : std::min(request.sample_rows, rows);
-  for (const std::size_t limit = 2 * end; end < limit && !ends_group_[end - 1];) ++end;
-  return {request.first_row, end};
-}
-
-GroupSizes RowLayout::group_sizes(Stretch sample) const {
+GroupSizes RowLayout::group_sizes() const {
   GroupSizes sizes;
-  for (std::size_t place = sample.first, first = place; place < sample.end; ++place) {
-    if (!ends_group_[place] && place + 1 < sample.end) continue;
+  for (std::size_t place = 0, first = 0; place < ends_group_.size(); ++place) {
+    if (!ends_group_[place]) continue;
     sizes.add(place + 1 - first);
     first = place + 1;
   }
   return sizes;
 }
 
-std::vector<Panel> RowLayout::panels(Stretch sample, std::size_t panel_rows) const {
+std::vector<Panel> RowLayout::panels(Stretch queries, std::size_t panel_rows) const {
   std::vector<Panel> all;
-  for (std::size_t first = sample.first, owner = 0; first < sample.end;) {
-    const std::size_t limit = std::min(sample.end, first + panel_rows);
+  for (std::size_t first = queries.first, owner = 0; first < queries.end;) {
+    const std::size_t limit = std::min(queries.end, first + panel_rows);
     std::size_t end = limit;
-    while (end > first && end < sample.end && !ends_group_[end - 1]) --end;
+    while (end > first && end < queries.end && !ends_group_[end - 1]) --end;
     if (end == first) end = limit;
     all.push_back({first, end, static_cast<int>(owner % ranks_)});
     if (ends_group_[end - 1]) ++owner;

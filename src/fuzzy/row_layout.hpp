@@ -28,14 +28,12 @@ class RowLayout {
  public:
   RowLayout(const Scoring& scoring, int ranks);
 
-  /// All rows in a seeded order that keeps groups together, so that any prefix is a sample.
+  /// All rows in a seeded order that keeps groups together.
   const std::vector<std::uint32_t>& travel_order() const { return travel_order_; }
   /// Whether the row at this place of that order is the last of its group.
   bool ends_group(std::size_t place) const { return ends_group_[place]; }
-  /// The stretch that a request averages over. It holds whole groups, unless that would more than double it.
-  Stretch sample_of(const Request& request) const;
-  GroupSizes group_sizes(Stretch sample) const;
-  std::vector<Panel> panels(Stretch sample, std::size_t panel_rows) const;
+  GroupSizes group_sizes() const;
+  std::vector<Panel> panels(Stretch queries, std::size_t panel_rows) const;
 
   /// Rows are sorted by target and cut into tiles, which are dealt to the ranks in turn.
   std::uint32_t seat(std::uint32_t row) const { return seats_[row]; }

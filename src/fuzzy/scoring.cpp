@@ -7,12 +7,11 @@ namespace roughcut {
 std::vector<double> class_shares(const Target& target) {
   const std::size_t rows = target.classes.size();
   if (target.type != TargetType::continuous) {
-    std::vector<double> counts(target.class_names.size());
-    for (const std::int32_t label : target.classes) ++counts[label];
+    const std::vector<std::size_t> sizes = class_sizes(target);
     std::vector<double> shares;
     shares.reserve(rows);
     for (const std::int32_t label : target.classes)
-      shares.push_back(counts[label] / static_cast<double>(rows));
+      shares.push_back(static_cast<double>(sizes[label]) / static_cast<double>(rows));
     return shares;
   }
   // The triangle is linear on each side of a value, so running sums give its total.
@@ -35,7 +34,12 @@ std::vector<double> class_shares(const Target& target) {
 
 double target_entropy(const Target& target) {
   double sum = 0;
-  for (const double share : class_shares(target)) sum -= std::log2(share);
+  if (target.type == TargetType::continuous) {
+    for (const double share : class_shares(target)) sum -= std::log2(share);
+  } else {
+    for (const double size : class_sizes(target))
+      sum -= size * std::log2(size / static_cast<double>(target.classes.size()));
+  }
   return sum / static_cast<double>(target.classes.size());
 }
 

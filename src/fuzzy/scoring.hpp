@@ -35,7 +35,7 @@ struct Scoring {
 /// For each row, p: its class's share of the table, or its mean similarity to a continuous target's values.
 std::vector<double> class_shares(const Target& target);
 
-/// The mean of −log p, which the empty subset's loo-entropy approaches as the rows grow.
+/// The mean of −log p: the score of a relation that relates no rows.
 double target_entropy(const Target& target);
 
 /// What a subset's relation says of each row.

@@ -1,20 +1,20 @@
+#include "search/guarded.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
+#include <span>
 #include <utility>
 
-#include "search/pairs.hpp"
-#include "search/race.hpp"
+#include "default_method.hpp"
 #include "search/runners_up.hpp"
-#include "search/weak_columns.hpp"
+#include "search/walk.hpp"
 
 namespace roughcut {
 namespace {
-
-constexpr int heaviest_weight = 1 << 16;
-/// All attributes at once are only three tries, and noise makes them lose.
-constexpr double all_at_once_z = 2;
 
 /// Keeps members of weight 0, which are no part of the relation, from an engine.
 class WeightedOnly : public Scorer {
@@ -34,42 +34,49 @@ class WeightedOnly : public Scorer {
 
 class GuardedSearch {
  public:
-  GuardedSearch(Scorer& scorer, const SearchSettings& settings, bool estimates, AdditiveModel* additive)
+  GuardedSearch(Scorer& scorer, const SearchSettings& settings, const ScoreTests& tests)
       : walk_(scorer, settings),
         selection_(walk_.selection),
-        estimates_(estimates),
-        additive_(additive),
-        relevant_(walk_.traits.attributes) {}
+        tests_(tests),
+        threshold_(settings.threshold),
+        promise_(walk_.traits.attributes) {}
 
   Selection run() {
-    if (additive_ != nullptr) relevant_ = find_relevant(*additive_);
+    walk_.settings.announce("testing each column alone");
+    Findings findings = tests_({});
+    p_values_ = std::move(findings.p_values);
+    barred_.insert(findings.barred.begin(), findings.barred.end());
+    selection_.possible_leaks = std::move(findings.leaks);
     walk_.add_required();
-    // Scores cannot fall below 0, so one within λ of it leaves nothing to gain.
-    while (walk_.beats_threshold(selection_.value) &&
-           (try_singles() || try_heavy() || try_pairs() || try_all())) {
-    }
+    picks_since_screening_ = selection_.chosen.size();
+    do {
+      while (has_gain_left() && try_singles()) {
+      }
+      if (walk_.settings.direction == Direction::forward_backward) prune();
+      rescore();
+      findings = test_residuals();
+    } while (try_together(findings.leads));
+    add_finds(findings);
     selection_.stop = why_stopped();
-    if (walk_.settings.direction == Direction::forward_backward) prune();
-    if (additive_ != nullptr && walk_.beats_threshold(selection_.value) &&
-        add_weak_columns(walk_, *additive_, relevant_))
-      selection_.stop = why_stopped();
-    walk_.fill_count(true, [&](const Score& score) {
-      return Hurdle{walk_.settings.threshold, single_z()}.margin(score) > walk_.traits.tolerance;
-    });
-    find_leaks();
+    if (walk_.short_of_count()) {
+      walk_.fill_count(true, [&](const Score& score) {
+        return walk_.beats_threshold(score.gain - single_z() * score.gain_error);
+      });
+      rescore();
+    }
     keep_useful_runners_up(selection_);
-    if (estimates_) selection_.value_error = walk_.try_extensions({Subset{}}).front().value_error;
     return std::move(selection_);
   }
 
  private:
-  /// The standard errors that the best of so many tries must clear: about the most that chance gives. A first
-  /// pick claims that the table holds any signal at all, and needs more.
-  double z_for(std::size_t tries, double least) const {
-    const double by_chance = std::sqrt(2 * std::log(std::max(1.0, static_cast<double>(tries))));
-    return std::max(least, by_chance + (selection_.chosen.empty() ? 0.6 : 0));
+  /// Scores cannot fall below 0, so one within λ of it leaves nothing to gain.
+  bool has_gain_left() const { return walk_.beats_threshold(selection_.value); }
+
+  double z_for(double tries) const {
+    const double by_chance = std::sqrt(2 * std::log(std::max(1.0, tries)));
+    return std::max(loo::least_z, by_chance) + (selection_.chosen.empty() ? loo::first_pick_z : 0);
   }
-  double single_z() const { return z_for(walk_.traits.attributes, selection_.chosen.empty() ? 2.5 : 2); }
+  double single_z() const { return z_for(walk_.traits.attributes); }
 
   int weight_of(int attribute) const {
     for (const Member& member : selection_.chosen) {
@@ -77,175 +84,271 @@ class GuardedSearch {
     }
     return 0;
   }
-
-  void run_race(const Subset& base, std::vector<Runner>& runners, Finish finish,
-                const std::string& task) const {
-    race(walk_.scorer, base, runners, estimates_ ? Finish::when_settled : finish, walk_.settings.threshold,
-         [&](std::size_t left, std::size_t rows) {
-           walk_.settings.announce(fmt::format("{}, {} candidates on {} rows", task, left, rows));
-         });
+  std::size_t new_in(const Subset& move) const {
+    return std::count_if(move.begin(), move.end(),
+                         [&](const Member& m) { return weight_of(m.attribute) == 0; });
   }
 
-  std::vector<Runner> race_moves(const std::vector<Subset>& moves, double z) const {
-    const double threshold = walk_.settings.threshold;
-    std::vector<Runner> runners;
-    runners.reserve(moves.size());
-    for (const Subset& move : moves) {
-      const bool strengthens = weight_of(move.front().attribute) > 0;
-      // z is there to keep noise out, and a relevant attribute is known to be none.
-      const bool relevant = move.size() == 1 && relevant_[move.front().attribute];
-      runners.push_back({move, strengthens
-                                   ? Hurdle{threshold, 0, threshold}
-                                   : Hurdle{static_cast<double>(move.size()) * threshold, relevant ? 0 : z}});
-    }
-    run_race(selection_.chosen, runners, Finish::exact, fmt::format("step {}", selection_.steps.size() + 1));
-    return runners;
+  /// A move was scored on the blocks of the subset before it. This is the chosen subset's score on its own.
+  void settle(const Score& own) {
+    selection_.value = own.value;
+    selection_.value_error = std::nullopt;
+    if (own.rows > 0 && own.rows < walk_.traits.rows) selection_.value_error = own.value_error;
+    if (selection_.steps.empty()) return;
+    selection_.steps.back().value = own.value;
+    selection_.steps.back().value_error = selection_.value_error;
+  }
+  void rescore() { settle(walk_.scorer.score({selection_.chosen, {Subset{}}}).front()); }
+
+  /// A strengthening's is its gain. A move that brings attributes pays λ for each, and z standard errors.
+  double net_gain(const Subset& move, const Score& score, double z) const {
+    if (new_in(move) == 0) return walk_.beats_threshold(score.gain) ? score.gain : score.gain - threshold_;
+    // Leaving a row out makes the empty subset a little worse than a blind guess. Many attributes of noise
+    // leave a row no neighbours, and so win that back.
+    const double gain =
+        move.size() > 1 ? std::min(score.gain, walk_.settings.blind_score - score.value) : score.gain;
+    return gain - static_cast<double>(new_in(move)) * threshold_ - z * score.gain_error;
   }
 
-  /// Takes the move with the best net gain, if one qualifies.
-  bool take_best(const std::vector<Runner>& runners, const std::string& note) {
-    const Runner* best = nullptr;
+  /// Scores the moves, and takes the one with the best net gain if that is positive.
+  bool take_best(std::vector<Subset> moves, const std::vector<double>& zs, const std::string& note) {
+    if (moves.empty()) return false;
+    moves.emplace_back();
+    const std::vector<Score> scores = walk_.try_extensions(moves, true);
+    moves.pop_back();
+    settle(scores.back());
+    std::size_t best = moves.size();
     double best_net = 0;
-    for (const Runner& runner : runners) {
-      const double margin = runner.hurdle.margin(runner.score);
-      if (runner.running && margin > walk_.traits.tolerance &&
-          margin + runner.hurdle.bonus > best_net + walk_.traits.tolerance) {
-        best = &runner;
-        best_net = margin + runner.hurdle.bonus;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const double net = net_gain(moves[i], scores[i], zs[i]);
+      if (moves[i] == next_move(moves[i].front().attribute))
+        promise_[moves[i].front().attribute] = {net, scores[i]};
+      if (net <= best_net + walk_.traits.tolerance) continue;
+      best = i;
+      best_net = net;
+    }
+    if (best == moves.size()) return false;
+    const Subset& move = moves[best];
+    for (std::size_t i = 0; move.size() == 1 && new_in(move) == 1 && i < moves.size(); ++i) {
+      if (scores[i].gain > scores[i].gain_error) {
+        offer_runner_up(selection_, {move.front().attribute, moves[i].front().attribute, scores[i].gain,
+                                     scores[best].gain});
       }
     }
-    if (best == nullptr) return false;
-    if (best->move.size() == 1 && weight_of(best->move.front().attribute) == 0) {
-      for (const Runner& runner : runners) {
-        // One that left the race early has just an estimate.
-        if (runner.score.gain > (runner.running ? 1 : 2) * runner.score.gain_error)
-          offer_runner_up(selection_, {best->move.front().attribute, runner.move.front().attribute,
-                                       runner.score.gain, best->score.gain});
-      }
-    }
-    for (const Member& member : best->move) {
-      const bool last = &member == &best->move.back();
-      const Score score = last && !estimates_ ? best->score : walk_.try_extensions({{member}}).front();
-      Step& step = walk_.add(member, score.value);
+    picks_since_screening_ += new_in(move);
+    for (const Member& member : move) {
+      const bool last = &member == &move.back();
+      Step& step = walk_.add(member, last ? scores[best].value : selection_.value);
       step.note = note;
-      if (last) step.gain_error = best->score.gain_error;
-      if (!estimates_) continue;
-      step.value_error = score.value_error;
-      if (best->move.size() == 1) step.gain = best->score.gain;
+      step.value_error = selection_.value_error;
+      if (last) step.gain_error = scores[best].gain_error;
     }
     return true;
   }
 
-  /// From the latest attribute to the first, removes each that gains the others no more than λ.
-  void prune() {
-    const Subset latest_first(selection_.chosen.rbegin(), selection_.chosen.rend());
-    for (const Member& member : latest_first) {
-      if (walk_.is_required(member.attribute)) continue;
-      const Subset rest = walk_.chosen_without(member.attribute);
-      std::vector<Runner> alone{{{member}, {walk_.settings.threshold}}};
-      run_race(rest, alone, Finish::on_qualifying, "pruning");
-      if (!walk_.beats_threshold(alone.front().score.gain))
-        walk_.remove(member.attribute, walk_.scorer.value_of(rest));
-    }
-  }
+  /// Adds an unused attribute, or doubles a chosen one's weight.
+  Subset next_move(int attribute) const { return {{attribute, std::max(1, weight_of(attribute))}}; }
 
-  /// Each attribute with each of the extra weights that `weights` gives for its present one.
-  template <class Weights>
-  std::vector<Subset> single_moves(const Weights& weights) const {
-    std::vector<Subset> moves;
+  /// The attributes whose next moves did best when they were last tried, by column. All of them, if the
+  /// search is exhaustive.
+  std::vector<int> most_promising(std::size_t count) const {
+    std::vector<int> attributes;
     for (int attribute = 0; attribute < walk_.traits.attributes; ++attribute) {
-      const int present = weight_of(attribute);
-      if (present == 0 ? walk_.room() == 0 : present >= heaviest_weight) continue;
-      for (const int weight : weights(present)) moves.push_back({{attribute, weight}});
+      const int weight = weight_of(attribute);
+      if (weight == 0 ? walk_.room() > 0 && !barred_.contains(attribute) : weight < loo::heaviest_weight)
+        attributes.push_back(attribute);
     }
-    return moves;
+    count += selection_.chosen.size();
+    if (count >= attributes.size() || walk_.traits.block_rows == 0) return attributes;
+    std::stable_sort(attributes.begin(), attributes.end(), [&](int a, int b) {
+      return std::pair(weight_of(a) > 0, promise_[a].net) > std::pair(weight_of(b) > 0, promise_[b].net);
+    });
+    attributes.resize(count);
+    std::sort(attributes.begin(), attributes.end());
+    return attributes;
   }
 
+  const std::vector<int>& near_copies_of(int attribute) {
+    if (!near_copies_.contains(attribute))
+      near_copies_[attribute] =
+          tests_({.kind = TestRequest::Kind::copies, .chosen = {attribute}}).near_copies;
+    return near_copies_[attribute];
+  }
+
+  /// z is there to keep noise out. An attribute is spared it if its own tie to the target stands out among
+  /// the unused ones, and cannot be owed to its being a near copy of a chosen one.
+  std::vector<bool> known_to_tell() {
+    std::vector<bool> known(p_values_.size(), true);
+    for (const int attribute : barred_) known[attribute] = false;
+    for (const Member& member : selection_.chosen) {
+      known[member.attribute] = false;
+      for (const int copy : near_copies_of(member.attribute)) known[copy] = false;
+    }
+    std::vector<double> others;
+    for (std::size_t a = 0; a < known.size(); ++a) {
+      if (known[a]) others.push_back(p_values_[a]);
+    }
+    const double limit = relevance_limit(others);
+    for (std::size_t a = 0; a < known.size(); ++a) known[a] = known[a] && p_values_[a] < limit;
+    return known;
+  }
+
+  bool try_next_moves(const std::vector<int>& attributes) {
+    std::vector<Subset> moves;
+    moves.reserve(attributes.size());
+    std::vector<double> zs;
+    zs.reserve(attributes.size());
+    const std::vector<bool> exempt = known_to_tell();
+    for (const int attribute : attributes) {
+      moves.push_back(next_move(attribute));
+      zs.push_back(exempt[attribute] ? 0 : single_z());
+    }
+    return take_best(moves, zs, "");
+  }
+
+  /// All attributes are screened whenever a third of the chosen ones are new, and before giving up.
   bool try_singles() {
-    const auto moves = single_moves([](int present) {
-      return present > 1 ? std::vector{1, present} : std::vector{1};
-    });
-    const std::vector<Runner> runners = race_moves(moves, single_z());
-    single_gains_.assign(walk_.traits.attributes, 0);
-    for (const Runner& runner : runners) single_gains_[runner.move.front().attribute] = runner.score.gain;
-    const auto best = std::max_element(runners.begin(), runners.end(), [](const Runner& a, const Runner& b) {
-      return a.score.gain < b.score.gain;
-    });
-    // Only a score on all rows says how much the table can tell.
-    best_error_ = best != runners.end() && best->running ? best->score.gain_error : 0;
-    return take_best(runners, "");
+    const std::vector<int> all = most_promising(walk_.traits.attributes);
+    const std::vector<int> few = most_promising(loo::shortlist);
+    const bool is_due = 3 * picks_since_screening_ >= selection_.chosen.size();
+    if (!is_due && few.size() < all.size() && try_next_moves(few)) return true;
+    picks_since_screening_ = 0;
+    return try_next_moves(all);
   }
 
-  /// A sharper relation finds a threshold far out in a tail.
-  bool try_heavy() {
-    const auto moves = single_moves([](int) { return std::vector{4, 16}; });
-    return take_best(race_moves(moves, single_z()), "only at a high weight");
-  }
-
-  bool try_pairs() {
-    if (walk_.room() < 2) return false;
-    const std::vector<Subset> moves = screen_pairs(walk_, single_gains_);
-    return take_best(race_moves(moves, z_for(selection_.pairs_covered, 3)), "as one of a pair");
-  }
-
-  /// Parity tells nothing until every attribute is there.
-  bool try_all() {
-    if (!selection_.chosen.empty() || walk_.traits.attributes < 3 ||
-        walk_.room() < static_cast<std::size_t>(walk_.traits.attributes)) {
-      return false;
+  /// Each set is taken once, or pruning and this could undo each other for ever.
+  bool try_together(std::vector<LeadingSet> leads) {
+    // On a few rows, the relation can show what all attributes tell together where no test of a grid can.
+    if (selection_.chosen.empty() && walk_.traits.attributes > 2 && barred_.empty()) {
+      LeadingSet& all = leads.emplace_back();
+      for (const Member& member : walk_.all_attributes()) all.attributes.push_back(member.attribute);
     }
     std::vector<Subset> moves;
-    for (const int weight : {1, 2, 4}) {
-      for (Member& member : moves.emplace_back(walk_.all_attributes())) member.weight = weight;
+    std::vector<double> zs;
+    for (const LeadingSet& lead : leads) {
+      for (const int weight : loo::joint_weights) {
+        Subset move;
+        for (const int attribute : lead.attributes) move.push_back({attribute, weight});
+        if (new_in(move) > walk_.room() || taken_together_.contains(lead.attributes)) continue;
+        moves.push_back(std::move(move));
+        zs.push_back(lead.tries > 0 ? z_for(lead.tries * loo::joint_weights.size()) : loo::least_z);
+      }
     }
-    return take_best(race_moves(moves, all_at_once_z), "with all attributes at once");
+    const std::size_t before = selection_.steps.size();
+    if (!take_best(moves, zs, "as one of a set")) return false;
+    std::vector<int> taken;
+    for (const Step& step : std::span(selection_.steps).subspan(before)) taken.push_back(step.attribute);
+    taken_together_.insert(taken);
+    return true;
+  }
+
+  /// From the latest attribute to the first, removes each that gains the others no more than λ. One with a
+  /// near copy among them must beat giving its weight to that, beyond chance.
+  void prune() {
+    std::vector<int> latest_first;
+    for (const Member& member : selection_.chosen)
+      latest_first.insert(latest_first.begin(), member.attribute);
+    rescore();
+    for (const int attribute : latest_first) {
+      if (walk_.is_required(attribute)) continue;
+      walk_.settings.announce("pruning");
+      const int weight = weight_of(attribute);
+      Request request{walk_.chosen_without(attribute), {Subset{}, {{attribute, weight}}}, true};
+      for (const Member& other : request.base) {
+        const std::vector<int>& copies = near_copies_of(other.attribute);
+        if (std::binary_search(copies.begin(), copies.end(), attribute))
+          request.extensions.push_back({{other.attribute, weight}});
+      }
+      const std::vector<Score> scores = walk_.scorer.score(request);
+      std::size_t rival = 0;
+      for (std::size_t i = 2; i < scores.size(); ++i) rival = scores[i].gain > scores[rival].gain ? i : rival;
+      const double doubt = (scores.size() > 2 ? loo::least_z : 0) * scores[1].gain_error;
+      if (walk_.beats_threshold(scores[1].gain - scores[rival].gain - doubt)) continue;
+      // On the others' blocks a sharp attribute has too few neighbours, so its own blocks get a say.
+      if (walk_.beats_threshold(scores[rival].value - selection_.value - 2 * scores[1].gain_error)) continue;
+      walk_.remove(attribute, scores[0].value);
+      if (rival > 0)
+        walk_.add(request.extensions[rival].front(), scores[rival].value).note = "in place of its near copy";
+      rescore();
+    }
+  }
+
+  Findings test_residuals() {
+    if (walk_.room() == 0) return {};
+    walk_.settings.announce("testing for weak columns and interactions");
+    TestRequest request{.kind = TestRequest::Kind::residuals,
+                        .chosen = {},
+                        .threshold = threshold_,
+                        .room = walk_.room(),
+                        .has_gain_left = has_gain_left()};
+    for (const Member& member : selection_.chosen) request.chosen.push_back(member.attribute);
+    Findings findings = tests_(request);
+    const auto attributes = static_cast<std::size_t>(walk_.traits.attributes);
+    selection_.pairs_covered = findings.pairs_covered;
+    selection_.pairs_possible = findings.pairs_covered > 0 ? attributes * (attributes - 1) / 2 : 0;
+    return findings;
+  }
+
+  void add_finds(const Findings& findings) {
+    constexpr std::array notes{"weak, additive", "as categories, additive", "in an interaction, additive",
+                               "relevant, and the rows are too few to rule it out"};
+    for (const Find& find : findings.finds) {
+      for (const int attribute : find.attributes) {
+        const auto is_it = [&](const Member& member) { return member.attribute == attribute; };
+        if (std::any_of(selection_.chosen.begin(), selection_.chosen.end(), is_it)) continue;
+        Step& step = walk_.add({attribute, 0}, selection_.value);
+        step.gain = find.gain;
+        step.value_error = selection_.value_error;
+        step.note = notes.at(static_cast<std::size_t>(find.kind));
+      }
+    }
+    for (const RunnerUp& one : findings.runners_up) offer_runner_up(selection_, one);
   }
 
   std::string why_stopped() const {
     if (walk_.traits.attributes == 0) return "cleaning left no column to choose from";
     if (walk_.settings.count && walk_.room() == 0)
       return fmt::format("reached the count of {}", *walk_.settings.count);
-    if (!walk_.beats_threshold(selection_.value))
-      return "the target's remaining entropy is within the threshold";
+    if (!has_gain_left()) return "the target's remaining entropy is within the threshold";
     if (!selection_.chosen.empty()) {
-      return fmt::format("no attribute, weight or pair gains more than the threshold {:.3g} beyond chance",
-                         walk_.settings.threshold);
+      return fmt::format(
+          "no attribute, weight or interaction gains more than the threshold {:.3g} beyond chance",
+          threshold_);
     }
-    if (walk_.traits.rows < 100 || single_z() * best_error_ > 0.05 * selection_.empty_value) {
+    const auto best = std::max_element(promise_.begin(), promise_.end(), [](const auto& a, const auto& b) {
+      return a.score.gain < b.score.gain;
+    });
+    if (walk_.traits.rows < 100 || single_z() * best->score.gain_error > 0.05 * selection_.empty_value) {
       return "no column beats chance, and the rows are too few to tell; --method pawlak finds a reduct with "
              "no such test";
     }
-    return "no column beats chance, alone, in a pair or with all the others";
+    return "no column beats chance, alone or together with others";
   }
 
-  void find_leaks() {
-    for (const Member& member : selection_.chosen) {
-      if (member.weight == 0) continue;
-      // At weight 1 the floor hides how much one column can tell.
-      const Hurdle most_of_it{0.9 * selection_.empty_value};
-      std::vector<Runner> runners{{{member}, most_of_it}, {{{member.attribute, 16}}, most_of_it}};
-      run_race({}, runners, Finish::on_qualifying, "looking for leaks");
-      const auto leaks = [&](const Runner& runner) { return most_of_it.margin(runner.score) > 0; };
-      if (std::any_of(runners.begin(), runners.end(), leaks))
-        selection_.possible_leaks.push_back(member.attribute);
-    }
-  }
+  /// How an unused attribute did when it was last tried.
+  struct Promise {
+    double net = 0;
+    Score score = {};
+  };
 
   Walk walk_;
   Selection& selection_;
-  bool estimates_;
-  AdditiveModel* additive_;
-  std::vector<bool> relevant_;
-  std::vector<double> single_gains_;
-  double best_error_ = 0;
+  const ScoreTests& tests_;
+  double threshold_;
+  /// Each attribute's in a test of it alone.
+  std::vector<double> p_values_;
+  std::set<int> barred_;
+  std::map<int, std::vector<int>> near_copies_;
+  std::vector<Promise> promise_;
+  std::size_t picks_since_screening_ = 0;
+  std::set<std::vector<int>> taken_together_;
 };
 
 }  // namespace
 
-Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates,
-                         AdditiveModel* additive) {
+Selection guarded_search(Scorer& scorer, const SearchSettings& settings, const ScoreTests& tests) {
   WeightedOnly weighted(scorer);
-  return GuardedSearch(weighted, settings, estimates, additive).run();
+  return GuardedSearch(weighted, settings, tests).run();
 }
 
 }  // namespace roughcut

@@ -27,8 +27,8 @@ inline auto fields_of(Member& member) {
 }
 
 inline auto fields_of(Request& request) {
-  auto& [base, extensions, with_errors, sample_rows, verdict_only, first_row] = request;
-  return std::tie(base, extensions, with_errors, sample_rows, verdict_only, first_row);
+  auto& [base, extensions, with_errors, verdict_only] = request;
+  return std::tie(base, extensions, with_errors, verdict_only);
 }
 
 inline auto fields_of(Score& score) {
@@ -126,10 +126,10 @@ struct Digest {
   auto operator<=>(const Digest&) const = default;
 };
 
-/// Of all of a request but its extensions.
-inline Digest digest_of_base(Request request) {
-  request.extensions.clear();
-  return Digest().with(request);
+/// Of all of a request but its extensions. Checkpoints of format 1 have the zeros in their keys.
+inline Digest digest_of_base(const Request& request) {
+  const auto& [base, extensions, with_errors, verdict_only] = request;
+  return Digest().with(base, 0, with_errors, 0, verdict_only, 0);
 }
 
 }  // namespace roughcut

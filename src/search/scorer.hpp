@@ -27,13 +27,9 @@ struct Request {
   std::vector<Subset> extensions;
   /// Whether each score needs its `gain` and `gain_error`.
   bool with_errors = false;
-  /// If not 0, an engine may average over just this many seeded rows, each still compared with all rows.
-  std::size_t sample_rows = 0;
   /// With removals: all that matters is whether each raises the base's `conflicts`, so an engine may stop
   /// counting once it does, and may leave `value` wrong.
   bool verdict_only = false;
-  /// With a sample: leave out this many rows from its start, as an earlier score's `rows` gave them.
-  std::size_t first_row = 0;
 };
 
 struct Score {
@@ -45,9 +41,9 @@ struct Score {
   std::int64_t tie_break = 0;
   /// See `Traits::counts_conflicts`.
   std::int64_t conflicts = 0;
-  /// The rows averaged over, if the engine samples. It extends a sample to the end of a group.
+  /// The rows averaged over, if the engine may sample them.
   std::size_t rows = 0;
-  /// The standard error of a `value` that is an estimate.
+  /// The standard error of `value`, from the same engines.
   double value_error = 0;
 };
 
@@ -78,8 +74,9 @@ class Scorer {
     /// Whether the engine takes requests whose extensions are each one member of the base, `taken_out`.
     /// For engines that score all of those much faster than one at a time.
     bool removals = false;
-    /// The fewest rows whose sample gives a usable standard error, or 0 if the engine cannot sample.
-    std::size_t smallest_sample = 0;
+    /// If not 0, rows are related only within blocks of this size, which depend on a request's base. A
+    /// subset's own score is then that of a request with the subset as its base.
+    std::size_t block_rows = 0;
     /// Whether an extension's score, and a bookmark's `state`, owe nothing to the request's other extensions.
     bool scores_apart = false;
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,8 +9,6 @@
 #include "search/scorer.hpp"
 
 namespace roughcut {
-
-class AdditiveModel;
 
 enum class Direction { forward, backward, forward_backward };
 
@@ -23,6 +22,8 @@ struct SearchSettings {
   std::optional<std::size_t> count = {};
   /// Go on through steps that gain nothing until the score is that of all attributes, then prune.
   bool reach_full_score = false;
+  /// For the default search: the score of a guess that uses no attribute.
+  double blind_score = std::numeric_limits<double>::infinity();
   /// Told what each request is for, before it is made.
   std::function<void(const std::string&)> announce = [](const std::string&) {};
 };
@@ -76,21 +77,14 @@ struct Selection {
   std::string stop;
   std::size_t pairs_covered = 0;
   std::size_t pairs_possible = 0;
-  /// Attributes that alone remove over 90% of the target's entropy.
+  /// Attributes that alone nearly give away the target, or one of its classes.
   std::vector<int> possible_leaks;
   std::vector<RunnerUp> runners_up;
-  /// Set if the scores are estimates from samples of rows.
+  /// Set if the scores come from a sample of rows.
   std::optional<double> value_error;
 };
 
 /// Greedy search in the settings' direction, for any measure. The earlier attribute wins a tie.
 Selection search(Scorer& scorer, const SearchSettings& settings);
-
-/// Forward search that takes a move only if its gain stands clear of its standard error, with weights,
-/// pairs and pruning (docs/methods.md, `loo`). For measures where lower is better. Moves are raced on
-/// samples of rows if the scorer can sample. If it `estimates`, as an Estimator does, races end once they are
-/// settled. With an `additive` model of no attributes yet, it also finds weak columns, which get weight 0.
-Selection guarded_search(Scorer& scorer, const SearchSettings& settings, bool estimates = false,
-                         AdditiveModel* additive = nullptr);
 
 }  // namespace roughcut

@@ -1,13 +1,19 @@
 #include "table/cleaning.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
+
+#include "table/ranking.hpp"
 
 namespace roughcut {
 namespace {
 
 /// In a smaller table, distinct values in every row are no sign of an identifier.
 constexpr std::size_t fewest_rows_for_identifiers = 8;
+/// Where chance would give this many repeats, it gives none once in 20,000 tables.
+constexpr double repeats_by_chance = 10;
+constexpr double telling_p_value = 1e-3;
 
 bool is_text_identifier(const Column& column) {
   if (column.type != ColumnType::categorical || column.values.size() < fewest_rows_for_identifiers)
@@ -63,6 +69,51 @@ bool is_row_counter(const Column& column) {
   const std::size_t by_one = rises[1];
   return std::all_of(rises.begin(), rises.end(),
                      [&](const auto& rise) { return rise.first == 1 || rise.second < by_one; });
+}
+
+bool is_serial_number(const Column& column) {
+  const std::vector<double>& values = column.values;
+  if (column.type != ColumnType::numeric || column.quantity != Quantity::number) return false;
+  double least = values.front();
+  double most = least;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (values[row] != std::floor(values[row]) || (row > 0 && values[row] == values[row - 1])) return false;
+    least = std::min(least, values[row]);
+    most = std::max(most, values[row]);
+  }
+  const auto rows = static_cast<double>(values.size());
+  const double range = most - least + 1;
+  return range >= rows && rows * rows / (2 * range) >= repeats_by_chance &&
+         rank_values(values).distinct.size() == values.size();
+}
+
+bool has_telling_placeholder(const Column& column, std::span<const std::int32_t> classes) {
+  if (column.type != ColumnType::categorical || column.values.size() != classes.size()) return false;
+  const auto level_of = [&](std::size_t row) {
+    return is_missing(column.values[row]) ? column.levels.size()
+                                          : static_cast<std::size_t>(column.values[row]);
+  };
+  std::vector<std::uint32_t> counts(column.levels.size() + 1);
+  std::vector<double> class_rows(1 + *std::max_element(classes.begin(), classes.end()));
+  for (std::size_t row = 0; row < classes.size(); ++row) {
+    ++counts[level_of(row)];
+    ++class_rows[classes[row]];
+  }
+  std::map<std::pair<std::size_t, std::int32_t>, double> together;
+  for (std::size_t row = 0; row < classes.size(); ++row) {
+    if (counts[level_of(row)] >= fewest_rows_for_identifiers) ++together[{level_of(row), classes[row]}];
+  }
+  // By Chernoff's bound, a value has so many rows of one class by chance less often than e^−(rows ×
+  // divergence).
+  return std::any_of(together.begin(), together.end(), [&](const auto& cell) {
+    const double rows = counts[cell.first.first];
+    const double share = cell.second / rows;
+    const double usual = class_rows[cell.first.second] / static_cast<double>(classes.size());
+    const double divergence =
+        share * std::log(share / usual) + (share < 1 ? (1 - share) * std::log((1 - share) / (1 - usual)) : 0);
+    return share > usual &&
+           std::exp(-rows * divergence) * static_cast<double>(together.size()) < telling_p_value;
+  });
 }
 
 std::string why_useless(const Column& column, MissingRule missing) {

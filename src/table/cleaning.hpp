@@ -23,6 +23,13 @@ double known_mean(std::span<const double> values);
 /// file.
 bool is_row_counter(const Column& column);
 
+/// Whole numbers that are all different, and so close together that chance would repeat many. Ids given out
+/// in order give away the class of a table that was once sorted, however it was shuffled since.
+bool is_serial_number(const Column& column);
+
+/// Whether a column of categories has a value, or gaps, in many rows that lean to one class beyond chance.
+bool has_telling_placeholder(const Column& column, std::span<const std::int32_t> classes);
+
 /// Why the column can tell nothing (one value, or an identifier), or nothing if it may.
 std::string why_useless(const Column& column, MissingRule missing);
 

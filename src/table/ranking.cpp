@@ -72,6 +72,20 @@ std::vector<std::int32_t> code_values(std::span<const double> values) {
   return codes;
 }
 
+std::vector<std::uint32_t> first_equals(const std::vector<std::uint64_t>& hashes) {
+  // Open addressing, since a node for each row would be the peak of a rank's memory.
+  constexpr std::uint32_t vacant = ~0U;
+  std::vector<std::uint32_t> slots(std::bit_ceil(2 * hashes.size()), vacant);
+  std::vector<std::uint32_t> firsts(hashes.size());
+  for (std::uint32_t i = 0; i < hashes.size(); ++i) {
+    std::size_t slot = hashes[i] & (slots.size() - 1);
+    while (slots[slot] != vacant && hashes[slots[slot]] != hashes[i]) slot = (slot + 1) & (slots.size() - 1);
+    if (slots[slot] == vacant) slots[slot] = i;
+    firsts[i] = slots[slot];
+  }
+  return firsts;
+}
+
 std::vector<std::int32_t> equal_frequency_bins(const Ranking& ranking, int bins) {
   std::vector<std::int32_t> intervals;
   std::int32_t interval = -1;

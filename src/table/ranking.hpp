@@ -1,8 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include "random.hpp"
+#include "table/column.hpp"
 
 namespace roughcut {
 
@@ -34,6 +38,14 @@ Ranking rank_values(std::span<const double> values);
 
 /// Codes from 0 for equal values, in order of first appearance. Missing is a value like any other.
 std::vector<std::int32_t> code_values(std::span<const double> values);
+
+/// Equal for equal cells, gaps included.
+inline std::uint64_t hash_of_cell(double cell, std::uint64_t salt = 0) {
+  return mix_bits(salt + std::bit_cast<std::uint64_t>(is_missing(cell) ? missing_cell : cell + 0.0));
+}
+
+/// For each hash, the place of the first that equals it.
+std::vector<std::uint32_t> first_equals(const std::vector<std::uint64_t>& hashes);
 
 /// For each distinct value, its interval among up to `bins` of nearly equal counts. Equal values stay
 /// together.

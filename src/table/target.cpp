@@ -48,6 +48,7 @@ void set_classes(Target& target, const Column& column) {
 
 void set_ranks(Target& target, const Column& column, const Ranking& ranking, int bins) {
   const std::size_t rows = ranking.order.size();
+  target.values = column.values;
   target.ranks = ranking.spread(
       rows, 0.0, [&](std::size_t place) { return ranking.mid_rank(place) / static_cast<double>(rows); });
   const std::vector<std::int32_t> intervals = equal_frequency_bins(ranking, bins);
@@ -87,6 +88,25 @@ Target make_target(const Column& column, std::optional<TargetType> type, int bin
     set_ranks(target, column, rank_values(values), bins);
   }
   return target;
+}
+
+std::vector<std::size_t> class_sizes(const Target& target) {
+  std::vector<std::size_t> sizes(target.class_names.size());
+  for (const std::int32_t label : target.classes) ++sizes[label];
+  return sizes;
+}
+
+std::vector<char> has_classmates(const Target& target, std::span<const std::int32_t> groups) {
+  std::vector<std::int32_t> first_group(target.class_names.size(), -1);
+  std::vector<char> has_several(first_group.size(), target.type == TargetType::continuous ? 1 : 0);
+  for (std::size_t row = 0; row < groups.size(); ++row) {
+    const std::int32_t c = target.classes[row];
+    if (first_group[c] < 0) first_group[c] = groups[row];
+    if (first_group[c] != groups[row]) has_several[c] = 1;
+  }
+  std::vector<char> answers(groups.size());
+  for (std::size_t row = 0; row < groups.size(); ++row) answers[row] = has_several[target.classes[row]];
+  return answers;
 }
 
 Target no_target(std::size_t rows) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,11 +21,18 @@ struct Target {
   std::vector<std::string> class_names;
   /// For a continuous target: each row's mid-rank over the number of rows.
   std::vector<double> ranks;
+  /// And its value.
+  std::vector<double> values = {};
 };
 
 /// `column` has no gaps. Unless `type` says, numbers are classes when at most 32 and all whole.
 Target make_target(const Column& column, std::optional<TargetType> type, int bins);
 
 Target no_target(std::size_t rows);
+
+std::vector<std::size_t> class_sizes(const Target& target);
+
+/// For each row, whether its class has a row in another group. Always so for a continuous target.
+std::vector<char> has_classmates(const Target& target, std::span<const std::int32_t> groups);
 
 }  // namespace roughcut

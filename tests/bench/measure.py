@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import time
@@ -32,12 +33,14 @@ def timed(*command: object, ranks: int = 0, timeout: float = 0) -> Run:
     launcher = ["timeout", str(timeout)] if timeout else []
     launcher += ["mpirun", "--oversubscribe", "-n", str(ranks)] if ranks else []
     with tempfile.NamedTemporaryFile("r") as usage:
-        words = [*launcher, "/usr/bin/time", "-a", "-o", usage.name, "-f", "%U %S %M", *map(str, command)]
-        start = time.perf_counter()
+        words = [*launcher, "/usr/bin/time", "-a", "-o", usage.name, "-f", "%M", *map(str, command)]
+        start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
         output = subprocess.run(words, env=ENVIRONMENT, check=True, stdout=subprocess.PIPE, text=True).stdout
         wall = time.perf_counter() - start
-        rows = [[float(field) for field in line.split()] for line in usage]
-    return Run(output, wall, sum(row[0] + row[1] for row in rows), [row[2] * 1024 / 1e6 for row in rows])
+        # GNU time gives processor time only in hundredths of a second.
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return Run(output, wall, cpu, [float(line) * 1024 / 1e6 for line in usage])
 
 
 def roughcut(*words: object, ranks: int = 0) -> Run:

@@ -60,23 +60,63 @@ def test_finds_the_planted_columns(roughcut):
         )
 
 
+def weighted(result):
+    return ",".join(f"{name}:{weight}" for name, weight in zip(result["selected"], result["weights"]))
+
+
 @pytest.mark.parametrize("words", [[], ["--group", "x8"]])
-def test_a_race_picks_what_an_exhaustive_search_picks(roughcut, words):
+def test_local_blocks_pick_what_an_exhaustive_search_picks(roughcut, words):
     roughcut.run("generate", "--rows", 4500, "--columns", 12, "--relevant", 3, "-o", "t.csv")
-    command = ["select", "t.csv", "--target", "target", *words]
-    raced, exhaustive = roughcut.json(*command), roughcut.json(*command, "--exhaustive")
-    assert (raced["selected"], raced["weights"]) == (exhaustive["selected"], exhaustive["weights"])
-    assert raced["value"] == pytest.approx(exhaustive["value"], abs=1e-9) and not raced["estimated"]
-    assert answer(roughcut.json(*command, ranks=3)) == answer(raced)
+    table = ["t.csv", "--target", "target", *words]
+    local, exhaustive = roughcut.json("select", *table), roughcut.json("select", *table, "--exhaustive")
+    assert set(local["selected"]) == set(exhaustive["selected"]) and not local["estimated"]
+    assert answer(roughcut.json("select", *table, ranks=3)) == answer(local)
+    exact = ["score", *table, "--attributes", weighted(exhaustive)]
+    for more in ([], ["--block-rows", 4500]):
+        assert roughcut.json(*exact, *more)["value"] == pytest.approx(exhaustive["value"], abs=1e-6)
 
 
-def test_a_large_table_gets_estimates_with_their_errors(roughcut):
+@pytest.mark.parametrize("words", [[], ["--block-rows", 100]])
+def test_a_large_table_is_sampled_and_score_repeats_its_value(roughcut, words):
     truth = roughcut.json("generate", "--rows", 31000, "--like", "churn", "--relevant", 2, "-o", "t.csv")
-    result = roughcut.json("select", "t.csv", "--target", "churn", ranks=2)
+    table = ["t.csv", "--target", "churn"]
+    result = roughcut.json("select", *table, *words, ranks=2)
     assert result["estimated"] and set(result["selected"]) == set(truth["relevant"])
-    subset = ",".join(f"{name}:{weight}" for name, weight in zip(result["selected"], result["weights"]))
-    exact = roughcut.json("score", "t.csv", "--target", "churn", "--attributes", subset)["value"]
-    assert 0 < abs(result["value"] - exact) < 4 * result["value_error"] < 0.1
+    assert answer(roughcut.json("select", *table, *words)) == answer(result)
+    assert result["options"]["block-rows"] == ("100" if words else "256")
+    score = ["score", *table, "--attributes", weighted(result)]
+    local = roughcut.json(*score, "--block-rows", result["options"]["block-rows"], ranks=3)
+    assert local["value"] == result["value"] == result["steps"][-1]["value"]
+    assert (
+        0 < abs(result["value"] - roughcut.json(*score)["value"]) < 0.06 and 0 < result["value_error"] < 0.025
+    )
+
+
+def test_block_rows_is_refused_where_it_means_nothing(roughcut):
+    table = roughcut.table(one_signal(1, 50, 1)), "--target", "y", "--block-rows"
+    for words in (["--exhaustive"], ["--method", "hu"], ["--closure", "subset"]):
+        assert "--block-rows" in roughcut.error(64, "select", *table, 64, *words)
+    assert "--block-rows" in roughcut.error(64, "select", *table, 1)
+    assert "--row-terms" in roughcut.error(
+        64, "score", *table, 64, "--attributes", "x", "--row-terms", "r.csv"
+    )
+
+
+def test_explains_a_class_of_100_rows_in_200_000(roughcut):
+    _, columns = noise(2, 200_000, 6)
+    closeness = -np.hypot(columns["n1"] - 0.5, columns["n4"])
+    result = select(roughcut, {**columns, "y": (closeness > np.sort(closeness)[-101]).astype(int)})
+    assert sorted(result["selected"]) == ["n1", "n4"] and result["value"] < result["empty_value"] / 2
+
+
+def test_what_a_rank_sends_falls_with_the_ranks(roughcut):
+    roughcut.run("generate", "--rows", 60000, "--columns", 48, "-o", "t.csv")
+    few, many = (roughcut.json("select", "t.csv", "--target", "target", ranks=ranks) for ranks in (4, 16))
+    assert answer(few) == answer(many)
+    assert (
+        sum(rank["bytes_sent"] for rank in many["per_rank"]) / 16
+        < 0.4 * sum(rank["bytes_sent"] for rank in few["per_rank"]) / 4
+    )
 
 
 def test_finds_an_xor_among_noise(roughcut):

@@ -65,6 +65,15 @@ def test_a_stopped_selection_resumes(roughcut):
     assert json.loads(done.stdout)["steps"] == printed("context")["steps"]
 
 
+@pytest.mark.parametrize("method", ["loo", "hu"])
+def test_a_fuzzy_selections_checkpoint_is_accepted(roughcut, method):
+    words = "select", *TABLE, "--method", method, "--instruction-set", "sse4"
+    # A limit of 0 stops at the first new work. All of hu's is stored, but the default's search starts again.
+    limit = ["--time-limit", 0] if method == "hu" else []
+    resumed = roughcut.json(*words, "--checkpoint", f"{method}.checkpoint", *limit)
+    assert resumed["steps"] == roughcut.json(*words)["steps"] != []
+
+
 def test_an_evaluations_trials_are_taken_up(roughcut):
     words = "evaluate", *TABLE, "--methods", "jmi", "--folds", 2, "--models", "tree"
     # Even the trials' times are the stored ones, so none was done again.

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "fuzzy/engines.hpp"
-#include "fuzzy/row_layout.hpp"
 #include "instruction_set.hpp"
 #include "mpi/test_world.hpp"
 #include "reference/fuzzy.hpp"
@@ -273,20 +272,22 @@ TEST(Closures, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
   for_cases(3, {40}, Closure::subset, check);
 }
 
-TEST(BlockEngine, ASampleIsTheMeanOfSomeRowsTermsAgainstAllRows) {
-  Case example(4, 300, Closure::none);
-  DealtTable table = example.dealt();
-  const auto engine = make_block_scorer(test_world(), example.scoring, table, [](double) {});
-  const Score sampled =
-      engine->score({.base = {}, .extensions = {{{1}}}, .sample_rows = 64, .first_row = 10}).front();
-  example.request.base = {};
-  const std::vector<double> terms = example.report_of({{1}}).terms;
-  const RowLayout layout(example.scoring, 1);
-  double sum = 0;
-  for (std::size_t place = 10; place < 10 + sampled.rows; ++place) sum += terms[layout.travel_order()[place]];
-  EXPECT_GE(sampled.rows, 54U);
-  EXPECT_LE(sampled.rows, 118U);
-  EXPECT_NEAR(sampled.value, sum / static_cast<double>(sampled.rows), 1e-6);
+TEST(LocalScorer, OneBlockAgreesWithTheDefinitionsAndManyGiveTheSameBitsInSlices) {
+  for_cases(14, {2, 5, 33, 300, 70, 530, 9}, Closure::none, [](Case& example) {
+    example.scoring.measure = Measure::loo_entropy;
+    const auto scores_of = [&](std::size_t block_rows, const Tuning& tuning) {
+      DealtTable table = example.dealt();
+      const Progress none = [](double) {};
+      return make_local_scorer(test_world(), example.scoring, table, block_rows, none, tuning)
+          ->score(example.request);
+    };
+    const std::vector<Score> whole = scores_of(1000, {});
+    EXPECT_EQ(pack(scores_of(16, {})), pack(scores_of(16, {.slice_work = 1})));
+    for (std::size_t i = 0; i < whole.size() && test_world().is_coordinator(); ++i) {
+      const std::vector<double> terms = example.report_of(example.request.extensions[i]).terms;
+      EXPECT_NEAR(whole[i].value, reference::score(terms, terms, example.scoring.groups).value, 1e-6);
+    }
+  });
 }
 
 }  // namespace

@@ -92,15 +92,18 @@ double term(const std::vector<double>& r, const std::vector<double>& alike, std:
   const auto n = static_cast<double>(r.size());
   double size = 0;
   double own = 0;
+  bool has_classmate = scoring.has_fuzzy_target();
   std::vector<double> parts(scoring.classes());
   for (std::size_t j = 0; j < r.size(); ++j) {
     if (scoring.measure == Measure::loo_entropy && scoring.groups[i] == scoring.groups[j]) continue;
     size += r[j];
     own += r[j] * alike[j];
+    has_classmate = has_classmate || alike[j] > 0;
     parts[scoring.target.classes[j]] += r[j];
   }
   if (scoring.measure == Measure::entropy) return -std::log2(size / n);
   if (scoring.measure == Measure::conditional_entropy) return -std::log2(own / size);
+  if (scoring.measure == Measure::loo_entropy && !has_classmate) return -std::log2(sum(alike) / n);
   if (scoring.measure == Measure::loo_entropy)
     return -std::log2((own + scoring.prior * sum(alike) / n) / (size + scoring.prior));
   double monotone = 0;

@@ -39,7 +39,8 @@ TEST(Reference, ScoresAHandWorkedTable) {
   EXPECT_EQ(reference::report(r, scoring).lower, (std::vector{0.5, 0.5, 1.0}));
   EXPECT_DOUBLE_EQ(reference::report(r, scoring).terms[0], std::log2(1.5));
   scoring.measure = Measure::loo_entropy;
-  EXPECT_DOUBLE_EQ(reference::report(r, scoring).terms[0], std::log2(1.5 / (1.0 / 3)));
+  EXPECT_DOUBLE_EQ(reference::report(r, scoring).terms[1], std::log2(1.5 / (2.0 / 3)));
+  EXPECT_DOUBLE_EQ(reference::report(r, scoring).terms[0], std::log2(3)) << "the only row of its class";
 }
 
 Matrix as_matrix(const Hierarchy& hierarchy) {

@@ -6,9 +6,8 @@
 #include <bit>
 #include <cmath>
 
-#include "random.hpp"
+#include "search/guarded.hpp"
 #include "search/memo.hpp"
-#include "search/race.hpp"
 
 namespace roughcut {
 namespace {
@@ -42,6 +41,16 @@ class Scripted : public Scorer {
   Traits traits_;
   std::function<double(unsigned)> loss_;
 };
+
+/// Score tests of five attributes that find nothing but these leads.
+ScoreTests finding_only(const std::vector<LeadingSet>& leads) {
+  return [leads](const TestRequest&) {
+    Findings findings;
+    findings.p_values.assign(5, 1);
+    findings.leads = leads;
+    return findings;
+  };
+}
 
 double needs_second_and_fourth(unsigned bits) {
   return (bits & 0b1010U) == 0b1010U ? 0 : 1;
@@ -88,7 +97,8 @@ TEST(AnySearch, EndsWithTheCountAndTheRequired) {
     for (std::size_t count = 1; count <= 5; ++count) {
       Scripted scorer(5, [](unsigned bits) { return 1 - 0.1 * std::popcount(bits & 0b0111U); });
       const SearchSettings settings{.direction = direction, .required = {{4}}, .count = count};
-      for (const Selection& selection : {search(scorer, settings), guarded_search(scorer, settings)}) {
+      for (const Selection& selection :
+           {search(scorer, settings), guarded_search(scorer, settings, finding_only({}))}) {
         EXPECT_EQ(selection.chosen.size(), count);
         EXPECT_NE(Scripted::bits(selection.chosen) & 0b10000U, 0U);
       }
@@ -98,64 +108,11 @@ TEST(AnySearch, EndsWithTheCountAndTheRequired) {
 
 TEST(GuardedSearch, FindsAPairUnlessItsGainCouldBeChance) {
   Scripted scorer(5, [](unsigned bits) { return bits == 0b1010U ? 0 : 1; });
+  const ScoreTests tests = finding_only({{{0, 2}, 10}, {{1, 3}, 10}});
   scorer.error = 0.3;
-  EXPECT_EQ(guarded_search(scorer, {}).chosen, (Subset{{1}, {3}}));
+  EXPECT_EQ(guarded_search(scorer, {}, tests).chosen, (Subset{{1}, {3}}));
   scorer.error = 0.34;
-  EXPECT_EQ(guarded_search(scorer, {}).chosen, Subset{});
-}
-
-/// Each attribute's rows gain its mean, give or take 0.1.
-class Sampled : public Scorer {
- public:
-  Sampled(std::vector<double> means, std::uint64_t seed) : means_(std::move(means)), seed_(seed) {}
-
-  Traits traits() const override {
-    return {.attributes = static_cast<int>(means_.size()), .rows = 20'000, .smallest_sample = 256};
-  }
-  std::vector<Score> score(const Request& request) override {
-    std::vector<Score> scores;
-    for (const Subset& extension : request.extensions) {
-      const auto attribute = static_cast<std::uint64_t>(extension.front().attribute);
-      const std::size_t rows = request.sample_rows - request.first_row;
-      double sum = 0;
-      for (std::size_t row = request.first_row; row < request.sample_rows; ++row)
-        sum += means_[attribute] + ((mix_bits(seed_ << 48 | attribute << 32 | row) & 1) == 0 ? 0.1 : -0.1);
-      const auto count = static_cast<double>(rows);
-      scores.push_back({.gain = sum / count, .gain_error = 0.1 / std::sqrt(count), .rows = rows});
-      rows_scored += rows;
-    }
-    return scores;
-  }
-
-  std::size_t rows_scored = 0;
-
- private:
-  std::vector<double> means_;
-  std::uint64_t seed_;
-};
-
-TEST(Race, EndsWithTheBestMoveAndItsExactScoreForAFractionOfTheWork) {
-  for (std::uint64_t seed = 0; seed < 10; ++seed) {
-    std::vector<double> means(100);
-    for (std::size_t i = 0; i < 4; ++i) means[seed + 20 * i] = 0.02 + 0.0005 * static_cast<double>(i);
-    Sampled scorer(means, seed);
-    std::vector<Runner> runners;
-    Request all{.base = {}, .extensions = {}, .sample_rows = 20'000};
-    for (int attribute = 0; attribute < 100; ++attribute) {
-      runners.push_back({{{attribute}}, {.cost = 0.001}});
-      all.extensions.push_back({{attribute}});
-    }
-    race(scorer, {}, runners, Finish::exact, 0.001, [](std::size_t, std::size_t) {});
-    EXPECT_LT(scorer.rows_scored, 100 * 20'000 / 10);
-    const std::vector<Score> exact = scorer.score(all);
-    const auto best = std::max_element(exact.begin(), exact.end(),
-                                       [](const Score& a, const Score& b) { return a.gain < b.gain; });
-    EXPECT_TRUE(runners[best - exact.begin()].running) << "seed " << seed;
-    for (std::size_t i = 0; i < runners.size(); ++i) {
-      if (!runners[i].running) continue;
-      EXPECT_NEAR(runners[i].score.gain, exact[i].gain, 1e-12);
-    }
-  }
+  EXPECT_EQ(guarded_search(scorer, {}, tests).chosen, Subset{});
 }
 
 TEST(Memo, ScoresEachSubsetOnce) {

@@ -1,0 +1,114 @@
+#include "table/series.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <utility>
+
+#include "default_method.hpp"
+#include "table/agreement.hpp"
+
+namespace roughcut {
+namespace {
+
+/// Pairs of a row and the next, spread over the table.
+RowPairs neighbours(std::size_t rows) {
+  RowPairs pairs;
+  for (std::size_t row = 0; row + 1 < rows; row += 1 + rows / loo::most_sample_rows)
+    pairs.emplace_back(row, row + 1);
+  return pairs;
+}
+
+template <class Values>
+bool is_sorted_either_way(const Values& values) {
+  return std::is_sorted(values.begin(), values.end()) || std::is_sorted(values.rbegin(), values.rend());
+}
+
+/// The sum of `product` over rows this far apart, in its own standard errors.
+template <class Product>
+double z_of_changes(std::size_t rows, std::size_t lag, const Product& product) {
+  double sum = 0;
+  double squares = 1e-300;
+  double overlaps = 0;
+  double before = 0;
+  for (std::size_t row = lag; row < rows; row += lag) {
+    const double one = product(row - lag, row);
+    sum += one;
+    squares += one * one;
+    // Two changes that share a row share its noise.
+    overlaps += 2 * one * std::exchange(before, one);
+  }
+  return sum / std::sqrt(squares + std::max(0.0, overlaps));
+}
+
+}  // namespace
+
+double target_autocorrelation(const Target& target) {
+  // Classes are numbered by first appearance, so they rise in a table that is sorted by them in any way.
+  const bool sorted = target.type == TargetType::continuous ? is_sorted_either_way(target.ranks)
+                                                            : is_sorted_either_way(target.classes);
+  if (sorted) return 0;
+  const RowPairs pairs = neighbours(target.classes.size());
+  if (target.type == TargetType::continuous) return agreement(target.ranks, true, pairs);
+  return agreement(std::vector<double>(target.classes.begin(), target.classes.end()), false, pairs);
+}
+
+double autocorrelation(const BinnedColumn& column, const Target& target) {
+  if (is_sorted_either_way(column.codes)) return 0;
+  const std::vector<std::uint8_t> bytes = sketch_bytes(column);
+  std::vector<double> rest(column.codes.size());
+  std::vector<std::pair<double, double>> sums(target.class_names.size());
+  for (std::size_t row = 0; row < rest.size(); ++row) {
+    sums[target.classes[row]].first += rest[row] = bytes[column.codes[row]];
+    ++sums[target.classes[row]].second;
+  }
+  for (std::size_t row = 0; row < rest.size(); ++row)
+    rest[row] -= sums[target.classes[row]].first / sums[target.classes[row]].second;
+  return agreement(rest, true, neighbours(rest.size()));
+}
+
+double test_changes(const BinnedColumn& column, const Target& target) {
+  const std::size_t rows = target.classes.size();
+  const bool ordered = target.type == TargetType::continuous;
+  const std::size_t classes = ordered ? 1 : std::min(target.class_names.size(), loo::most_class_models);
+  const auto answer = [&](std::size_t row, std::size_t c) {
+    return ordered ? target.ranks[row] : target.classes[row] == static_cast<std::int32_t>(c) ? 1.0 : 0.0;
+  };
+  // A tie of any shape becomes a line if each grid place stands for the mean answer of its rows. Those are
+  // the rows of the series' other half, or the means would hold the very drift that is in doubt.
+  const std::vector<std::uint8_t> place_of = grid_places(column);
+  const auto cell = [&](std::size_t row, bool half) {
+    return (half ? grid_side : 0) + place_of[column.codes[row]];
+  };
+  std::vector<double> sums(2 * grid_side * classes);
+  std::vector<double> counts(2 * grid_side);
+  std::vector<double> overall(classes);
+  for (std::size_t row = 0; row < rows; ++row) {
+    ++counts[cell(row, 2 * row < rows)];
+    for (std::size_t c = 0; c < classes; ++c) {
+      sums[cell(row, 2 * row < rows) * classes + c] += answer(row, c);
+      overall[c] += answer(row, c) / static_cast<double>(rows);
+    }
+  }
+  const auto any_shape = [&](std::size_t a, std::size_t b) {
+    const auto mean = [&](std::size_t row, std::size_t c) {
+      return (sums[cell(row, 2 * a >= rows) * classes + c] + overall[c]) /
+             (counts[cell(row, 2 * a >= rows)] + 1);
+    };
+    double product = 0;
+    for (std::size_t c = 0; c < classes; ++c)
+      product += (answer(b, c) - answer(a, c)) * (mean(b, c) - mean(a, c));
+    return product;
+  };
+  const auto line = [&](std::size_t a, std::size_t b) {
+    return (answer(b, 0) - answer(a, 0)) * (column.codes[b] - column.codes[a]);
+  };
+  double most = 0;
+  int tries = 0;
+  for (std::size_t lag = 1; tries == 0 || lag * loo::fewest_changes <= rows; lag *= 4, tries += 3) {
+    most = std::max(most, z_of_changes(rows, lag, any_shape));
+    if (column.ordered) most = std::max(most, std::abs(z_of_changes(rows, lag, line)));
+  }
+  return tries * std::erfc(most / std::numbers::sqrt2) / 2;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "table/binned_column.hpp"
+#include "table/target.hpp"
+
+/// In a time series each row resembles the one before. Any column that drifts then seems to predict a target
+/// that drifts.
+namespace roughcut {
+
+/// How much the target of a row agrees with that of the next. 0 if the table is sorted by it.
+double target_autocorrelation(const Target& target);
+
+/// The same for a number's ranks, apart from what the target's classes explain. 0 if the table is sorted by
+/// it.
+double autocorrelation(const BinnedColumn& column, const Target& target);
+
+/// The p-value of the tie between a column's changes and the target's, over a few short lags. Two series that
+/// only drift side by side have none, however alike their levels look.
+double test_changes(const BinnedColumn& column, const Target& target);
+
+}  // namespace roughcut

@@ -1,0 +1,272 @@
+"""Kinds of table that fool a search by nearest neighbours. Columns named good* tell, and bad* do not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from jobs import answer
+
+
+def draw(random, logit):
+    return np.where(logit + random.logistic(size=len(logit)) > 0, "yes", "no")
+
+
+def frame(y, good, bad):
+    columns = {f"bad{i}": cells for i, cells in enumerate(bad)}
+    return pd.DataFrame(columns | {f"good{i}": cells for i, cells in enumerate(good)} | {"y": y})
+
+
+def letters(numbers):
+    return np.array([f"k{number}" for number in numbers])
+
+
+def shuffled(table):
+    return table.sample(frac=1, random_state=1)
+
+
+def rare_labels(random):
+    x = random.normal(size=(9, 2500))
+    y = np.where(random.random(2500) < 0.1, letters(range(2500)), draw(random, 2 * x[0]))
+    return frame(y, x[:1], x[1:])
+
+
+def duplicated_minority(random):
+    x = random.integers(5, size=(9, 3000))
+    table = frame(draw(random, 0.8 * x[0] - 4.5), x[:1], map(letters, x[1:]))
+    return shuffled(pd.concat([table, *[table[table.y == "yes"]] * 8]))
+
+
+def repeated_measurements(random, units=120, times=50, width=12):
+    x = random.lognormal(size=(width, units))
+    y = np.repeat(3 * np.log(x[0]) + random.normal(size=units), times)
+    x = np.repeat(x, times, axis=1) * random.normal(1, 0.01, size=(width, units * times))
+    return shuffled(frame(y, x[:1], x[1:]))
+
+
+def jittered_pairs_in_a_tall_table(random):
+    return repeated_measurements(random, 40_000, 2, 10)
+
+
+def measured_hundreds_of_times(random):
+    return repeated_measurements(random, 80, 400, 40)
+
+
+def patients(random):
+    """Each has a few visits. No one fixed column tells who a row is."""
+    who = np.repeat(np.arange(900), random.integers(1, 12, 900))
+    age, height, weight = random.integers(18, 90, (3, 900))
+    town, job = (letters(random.integers(size, size=900)) for size in (30, 12))
+    visits = random.normal(size=(5, len(who)))
+    fixed = [column[who] for column in (height, weight, town, job)]
+    return shuffled(frame(draw(random, (age - 50) / 12)[who], [age[who]], [*fixed, *visits]))
+
+
+def interpolated_minority(random, rows=4000, width=7):
+    x = random.normal(size=(rows, width))
+    y = draw(random, 1.5 * x[:, 0] - 3)
+    rare = x[y == "yes"]
+    near = np.argsort(np.linalg.norm(rare[:, None] - rare, axis=2), axis=1)[:, 1:4]
+    start = random.integers(len(rare), size=rows - 2 * len(rare))
+    end = rare[near[start, random.integers(3, size=len(start))]]
+    x = np.vstack([x, end + random.random((len(start), 1)) * (rare[start] - end)]).T
+    return shuffled(frame(np.append(y, ["yes"] * len(start)), x[:1], x[1:]))
+
+
+def interpolated_and_wide(random):
+    return interpolated_minority(random, 1500, 90)
+
+
+def drifting(random, memory=1.0, rows=3000):
+    x = random.normal(size=(10, rows))
+    for row in range(1, rows):
+        x[:, row] += memory * x[:, row - 1]
+    return frame(x[0] + x[1], x[:1], x[2:])
+
+
+def drifting_classes(random):
+    table = drifting(random, 0.97, 6000)
+    return table.assign(y=np.where(table.y > 0, "up", "down"))
+
+
+def crossed_categories(random):
+    x = random.normal(size=(26, 5000))
+    a, b = random.integers(6, size=(2, 5000))
+    y = draw(random, x[:6].sum(axis=0) + 2.5 * ((a + b) % 3 == 0))
+    return frame(y, [*x[:6], letters(a), letters(b)], x[6:])
+
+
+def triple_among_a_hundred(random):
+    x = random.normal(size=(100, 3000))
+    return frame(x[0] + np.sign(x[1] * x[2] * x[3]) + random.normal(size=3000), x[:4], x[4:])
+
+
+def pair_among_thousands(random):
+    x = random.integers(2, size=(3000, 600))
+    return frame(draw(random, 6 * (x[0] ^ x[1]) - 3), x[:2], x[2:])
+
+
+def fine_stripes(random):
+    x = random.random((12, 6000))
+    return frame(draw(random, 3 * np.sin(25 * x[0]) * np.sin(19 * x[1])), x[:2], x[2:])
+
+
+def lowest_percent(random):
+    x = random.normal(size=(14, 5000))
+    return frame(x[0] + random.normal(size=5000) + 4 * (x[1] < -2.5), x[:2], x[2:])
+
+
+def rare_deep_losses(random):
+    x = random.normal(size=(12, 6000))
+    y = x[0] + 0.5 * random.normal(size=6000)
+    return frame(np.where((y < -2) & (x[1] > 0.3), 40 * y, y), x[:2], x[2:])
+
+
+def shop_numbers(random):
+    x = random.normal(size=(8, 5000))
+    shop, other = random.choice(random.integers(10**8, size=700), size=(2, 5000))
+    return frame(x[0] + np.sin(shop) + random.normal(size=5000), [x[0], shop], [other, *x[1:]])
+
+
+def serial_numbers(random):
+    x = random.normal(size=(6, 3000))
+    table = frame(draw(random, x[0]), x[:1], x[1:]).sort_values("y")
+    return shuffled(table.assign(bad_serial=50_000 + np.cumsum(random.integers(1, 4, 3000))))
+
+
+def blank_references(random):
+    blank = random.random(3000) < 0.03
+    good = np.where(blank, "", letters(range(3000)))
+    return frame(draw(random, 4.0 * blank - 2), [good], random.normal(size=(4, 3000)))
+
+
+KINDS = [
+    rare_labels,
+    duplicated_minority,
+    repeated_measurements,
+    jittered_pairs_in_a_tall_table,
+    measured_hundreds_of_times,
+    patients,
+    interpolated_minority,
+    interpolated_and_wide,
+    drifting,
+    drifting_classes,
+    crossed_categories,
+    triple_among_a_hundred,
+    pair_among_thousands,
+    fine_stripes,
+    lowest_percent,
+    rare_deep_losses,
+    shop_numbers,
+    serial_numbers,
+    blank_references,
+]
+
+
+def write(roughcut, table, name="t.csv"):
+    table.to_csv(roughcut.folder / name, index=False, float_format="%.6g")
+    return name, "--target", "y"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_just_the_telling_columns_are_selected_on_any_ranks(roughcut, kind):
+    results = []
+    for seed in range(3):
+        table = kind(np.random.default_rng(seed))
+        results.append(roughcut.json("select", *write(roughcut, table)))
+    good = {name for name in table if name.startswith("good")}
+    # Chance may bring in one column on one seed.
+    assert sum(len(good ^ set(result["selected"])) for result in results) <= 1
+    assert all(good <= set(result["selected"]) for result in results)
+    assert answer(roughcut.json("select", "t.csv", "--target", "y", ranks=3)) == answer(results[-1])
+
+
+@pytest.mark.parametrize(
+    "kind, note",
+    [
+        (duplicated_minority, "repeat an earlier row"),
+        (repeated_measurements, "nearly repeat"),
+        (patients, "like the months of one customer"),
+        (interpolated_minority, "SMOTE"),
+        (drifting, "time series"),
+    ],
+)
+def test_related_rows_are_named_and_do_not_flatter_an_evaluation(roughcut, kind, note):
+    table = kind(np.random.default_rng(4)).drop(columns="good0")
+    words = "--methods", "all,loo", "--models", "forest", "--trees", 30
+    evaluation = roughcut.json("evaluate", *write(roughcut, table), *words)
+    assert note in " ".join(evaluation["notes"])
+    assert note in " ".join(roughcut.json("select", "t.csv", "--target", "y")["notes"])
+    for result in evaluation["results"]:
+        assert result["auc"] < 0.58 if "auc" in result else result["r2"] < 0.05
+    assert evaluation["results"][1]["stability"] < 0.2
+
+
+def test_a_table_sorted_by_its_target_is_no_series(roughcut):
+    random = np.random.default_rng(5)
+    x = random.normal(size=(6, 2000))
+    for y in (draw(random, 3 * x[0]), x[0] + 0.1 * x[1]):
+        result = roughcut.json("select", *write(roughcut, frame(y, x[:1], x[2:]).sort_values(["y", "good0"])))
+        assert result["selected"] == ["good0"] and result["notes"] == []
+
+
+def test_test_rows_that_were_trained_on_are_left_out(roughcut):
+    x = np.random.default_rng(6).normal(size=(9, 900))
+    table = frame(np.where(x[0] > 0, "a", "b"), [], x[1:])
+    write(roughcut, table[300:], "test.csv")
+    words = "evaluate", *write(roughcut, table[:600]), "--methods", "all", "--models", "forest", "--test"
+    result = roughcut.json(*words, "test.csv")
+    assert "Left out 300 rows of test.csv" in " ".join(result["notes"]) and result["results"][0]["auc"] < 0.6
+    assert "--group" in roughcut.error(65, *words, "t.csv", ranks=2)
+
+
+def test_rows_without_classmates_give_no_column_a_gain(roughcut):
+    table = rare_labels(np.random.default_rng(7))[:800]
+    assert roughcut.json("select", *write(roughcut, table), "--exhaustive")["selected"] == ["good0"]
+    roughcut.run("score", "t.csv", "--target", "y", "--attributes", "bad0:4", "--row-terms", "rows.csv")
+    rows = pd.read_csv(roughcut.folder / "rows.csv")
+    assert list(rows.term[rows["class"].str.startswith("k")].unique()) == [pytest.approx(np.log2(800))]
+
+
+@pytest.mark.parametrize("y", [letters(range(200)), np.random.default_rng(8).permutation(200)])
+def test_an_identifier_is_no_target(roughcut, y):
+    words = write(roughcut, frame(y, [], np.random.default_rng(8).normal(size=(2, 200))))
+    assert "'y' is an identifier" in roughcut.error(65, "select", *words, ranks=2)
+
+
+def test_a_placeholder_that_tells_nothing_leaves_an_identifier(roughcut):
+    table = blank_references(np.random.default_rng(9))
+    result = roughcut.json("select", *write(roughcut, table.assign(y=table.y.to_numpy()[::-1])))
+    assert result["dropped"]["good0"].startswith("identifier")
+
+
+def test_near_copies_of_a_chosen_column_stay_out(roughcut):
+    random = np.random.default_rng(10)
+    x = random.normal(size=(2, 6000))
+    copies = {
+        f"x{k}_{i}": np.exp(x[k] + 0.15 * random.normal(size=6000)) for k in range(2) for i in range(15)
+    }
+    table = pd.DataFrame(copies | {"x0": x[0], "x1": x[1], "y": draw(random, 2 * x[0] - x[1])})
+    selected = roughcut.json("select", *write(roughcut, table))["selected"]
+    assert {name[:2] for name in selected} == {"x0", "x1"} and len(selected) <= 3
+
+
+@pytest.mark.parametrize("rows", [400, 30_000])
+def test_a_value_that_gives_away_a_class_is_flagged(roughcut, rows):
+    random = np.random.default_rng(11)
+    x = random.normal(size=(3, rows))
+    y = draw(random, 1.5 * x[0] - 2)
+    marked = (y == "yes") & (random.random(rows) < 0.85)
+    leaks = {
+        "refund": np.where(marked, x[1], np.nan),
+        "desk": np.where(marked, "exit", letters(np.arange(rows) % 7)),
+    }
+    result = roughcut.json("select", *write(roughcut, frame(y, x[:1], x[2:]).assign(**leaks)))
+    assert result["possible_leaks"] == ["refund", "desk"]
+
+
+def test_a_short_wide_table_keeps_many_of_its_weak_columns(roughcut):
+    random = np.random.default_rng(12)
+    y = random.integers(2, size=120)
+    x = random.normal(size=(1000, 120))
+    selected = roughcut.json("select", *write(roughcut, frame(y, x[:60] + 0.6 * y, x[60:])))["selected"]
+    assert sum(name.startswith("good") for name in selected) >= max(12, 0.8 * len(selected))
