@@ -8,8 +8,9 @@ namespace roughcut::loo {
 
 // The sample and its blocks.
 
-/// The relation is scored on this many times √n rows: all of a table of 8,100, and ever less of the run.
-inline constexpr double sample_factor = 90;
+/// The relation is scored on this many times √n rows, so it takes ever less of the run. What is too weak to
+/// show there is left to the score tests, which see all rows.
+inline constexpr double sample_factor = 48;
 /// At this size a gain of the default threshold stands several standard errors above zero.
 inline constexpr std::size_t most_sample_rows = 32768;
 /// Rows that a class needs in each block, for the others to say much about one of them.
@@ -17,7 +18,10 @@ inline constexpr double class_rows_a_block = 16;
 /// A few hundred near neighbours choose as well as thousands.
 inline constexpr std::size_t fewest_block_rows = 256;
 /// A small sample gets larger blocks for the same number of pairs, and up to this size it is one block.
-inline constexpr std::size_t most_block_rows = 1448;
+inline constexpr std::size_t most_block_rows = 1024;
+inline constexpr std::size_t fewest_sample_rows = most_block_rows * most_block_rows / fewest_block_rows;
+/// A glance takes blocks of the fewest rows, and one in eight of them, or more to reach this many.
+inline constexpr std::size_t fewest_glance_blocks = 4;
 /// Pairs of rows that tell which attribute a set of rows is least alike on.
 inline constexpr std::size_t probed_pairs = 48;
 /// Groups are pooled into this many clusters for standard errors, which then vary by a sixteenth.
@@ -27,8 +31,10 @@ inline constexpr std::size_t error_clusters = 128;
 
 /// The default threshold λ, as a share of the empty subset's score.
 inline constexpr double threshold_share = 0.001;
-/// Unused attributes that are tried between screenings of all.
-inline constexpr std::size_t shortlist = 4;
+/// Moves that are tried between screenings of all.
+inline constexpr std::size_t shortlist = 6;
+/// On a wide table a screening tries this many that do best at a glance, and as many that do best alone.
+inline constexpr std::size_t longlist = 12;
 /// The best of k tries at noise stands about √(2 ln k) standard errors above zero. A move must clear that,
 /// and at least this. Fewer tries are made with more attributes at once, and noise makes those lose.
 inline constexpr double least_z = 2;
@@ -154,7 +160,8 @@ inline constexpr double entity_share = 0.25;
 /// Related rows matter if their targets agree this much, and by so many standard errors.
 inline constexpr double least_agreement = 0.15;
 inline constexpr double related_z = 4;
-/// The autocorrelation of a column that drifts.
+/// The autocorrelation of a column that drifts, and the pairs of rows that measure it to within 0.03.
+inline constexpr std::size_t probed_neighbours = 2048;
 inline constexpr double drift = 0.7;
 /// A lag is tried while it leaves this many changes.
 inline constexpr std::size_t fewest_changes = 64;

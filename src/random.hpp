@@ -47,7 +47,7 @@ inline std::vector<std::uint32_t> spread_rows(std::size_t rows, std::size_t coun
   Random random(1);
   for (std::size_t i = 0, first = 0; i < count; ++i) {
     const std::size_t end = count == rows ? i + 1 : rows * (i + 1) / count;
-    chosen[i] = first + (end - first == 1 ? 0 : random.bits() % (1U << 31) * (end - first) >> 31);
+    chosen[i] = first + (random.bits() % (1U << 31) * (end - first) >> 31);
     first = end;
   }
   return chosen;

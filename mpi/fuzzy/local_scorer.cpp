@@ -27,9 +27,10 @@ class LocalScorer : public Scorer {
     // Each slice builds the base again, so it takes at least as many extensions as that has members.
     const std::size_t most =
         1 + request.base.size() + slice_work_ / (rows * std::min(rows, traits_.block_rows));
-    std::span<const Subset> slice = std::span(request.extensions).subspan(bookmark.scores.size());
-    slice = slice.first(std::min(most, slice.size()));
-    std::vector<ExactSum> sums = engine_.partial_sums(request.base, slice, world_.rank(), world_.size());
+    Request slice = request;
+    slice.extensions.erase(slice.extensions.begin(), slice.extensions.begin() + bookmark.scores.size());
+    slice.extensions.resize(std::min(most, slice.extensions.size()));
+    std::vector<ExactSum> sums = engine_.partial_sums(slice, world_.rank(), world_.size());
     count_work(std::exchange(engine_.work, 0));
     world_.sum(sums);
     for (const Score& score : engine_.scores(sums)) bookmark.scores.push_back(score);

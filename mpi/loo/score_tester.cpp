@@ -71,7 +71,7 @@ ScoreTester::ScoreTester(const World& world, const DealtTable& attributes, Relat
 Findings ScoreTester::answer(const TestRequest& request) {
   Findings findings;
   if (request.kind == TestRequest::Kind::copies) {
-    const std::vector<float> resemblances = resemblances_to(request.chosen.front());
+    const std::vector<float>& resemblances = resemblances_to(request.chosen.front());
     findings.near_copies = table_.all();
     std::erase_if(findings.near_copies, [&](int a) { return resemblances[a] < loo::copy_share; });
     return findings;
@@ -111,14 +111,15 @@ std::vector<Evidence> ScoreTester::test(const std::vector<int>& attributes) cons
   });
 }
 
-std::vector<float> ScoreTester::resemblances_to(int attribute) const {
+const std::vector<float>& ScoreTester::resemblances_to(int attribute) {
+  std::vector<float>& known = resemblances_to_[attribute];
+  if (!known.empty()) return known;
   std::vector<std::uint8_t> original = some_places_[attribute];
   world_.broadcast(original, table_.owners[attribute]);
-  return from_owners(world_, table_.owners, table_.all(), [&](int a) {
-    return a == attribute ? 0
-                          : static_cast<float>(
-                                resemblance(some_places_[a], original, is_number(attribute) && is_number(a)));
+  known = from_owners(world_, table_.owners, table_.all(), [&](int a) -> float {
+    return a == attribute ? 0 : resemblance(some_places_[a], original, is_number(attribute) && is_number(a));
   });
+  return known;
 }
 
 std::vector<int> ScoreTester::open_attributes() const {
@@ -134,7 +135,7 @@ void ScoreTester::take(int attribute, Form form) {
       shared(world_, as_codes ? *as_codes_[attribute] : table_.columns[attribute], table_.owners[attribute]),
       form);
   taken_[attribute] = 1;
-  const std::vector<float> to_it = resemblances_to(attribute);
+  const std::vector<float>& to_it = resemblances_to(attribute);
   for (std::size_t a = 0; a < to_it.size(); ++a) resemblances_[a] = std::max(resemblances_[a], to_it[a]);
 }
 

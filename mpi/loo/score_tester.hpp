@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "fuzzy/scoring.hpp"
 #include "loo/related_rows.hpp"
@@ -22,7 +23,7 @@ class ScoreTester {
 
  private:
   std::vector<Evidence> test(const std::vector<int>& attributes) const;
-  std::vector<float> resemblances_to(int attribute) const;
+  const std::vector<float>& resemblances_to(int attribute);
   std::vector<int> open_attributes() const;
   std::vector<int> relevant_leftovers() const;
   bool is_number(int attribute) const { return types_[attribute] == ColumnType::numeric; }
@@ -46,6 +47,7 @@ class ScoreTester {
   std::vector<std::uint8_t> target_places_;
   /// On their owners: each attribute's grid places on a few rows.
   std::vector<std::vector<std::uint8_t>> some_places_;
+  std::map<int, std::vector<float>> resemblances_to_;
   /// Each attribute's p-value in the empty model.
   std::vector<double> alone_;
   /// Whether each attribute is in the model, and its greatest resemblance to one that is.

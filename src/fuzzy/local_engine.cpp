@@ -235,25 +235,33 @@ LocalEngine<Real>::LocalEngine(RowSample sample, std::vector<SampledAttribute<Re
 }
 
 template <class Real>
-std::vector<LocalBlock> LocalEngine<Real>::blocks_of(const Subset& base) {
+std::vector<LocalBlock> LocalEngine<Real>::blocks_of(const Subset& base, bool at_a_glance) {
+  const std::size_t block_rows = at_a_glance ? std::min(block_rows_, loo::fewest_block_rows) : block_rows_;
   // By attribute, so that the order of choice cannot matter.
   std::map<int, int> weights;
   for (const Member& member : base) weights[member.attribute] += member.weight;
   std::vector<WeightedSplit> splits;
   for (const auto& [attribute, weight] : weights) {
-    if (block_rows_ >= sample_.rows.size()) break;
+    if (block_rows >= sample_.rows.size()) break;
     const std::vector<Real>& positions = attributes_[attribute].positions;
     if (!split_attributes_.contains(attribute))
       split_attributes_.emplace(attribute, std::vector<double>(positions.begin(), positions.end()));
     splits.push_back({&split_attributes_.at(attribute), weight});
   }
-  return split_into_blocks(sample_, splits, block_rows_);
+  std::vector<LocalBlock> blocks = split_into_blocks(sample_, splits, block_rows);
+  if (!at_a_glance || blocks.size() <= loo::fewest_glance_blocks) return blocks;
+  // Neighbours in the list are near each other, so these are spread over it.
+  std::vector<LocalBlock> some(std::max(loo::fewest_glance_blocks, blocks.size() / 8));
+  for (std::size_t i = 0; i < some.size(); ++i)
+    some[i] = std::move(blocks[(2 * i + 1) * blocks.size() / (2 * some.size())]);
+  return some;
 }
 
 template <class Real>
-std::vector<ExactSum> LocalEngine<Real>::partial_sums(const Subset& base, std::span<const Subset> extensions,
-                                                      std::size_t part, std::size_t parts) {
-  const std::vector<LocalBlock> blocks = blocks_of(base);
+std::vector<ExactSum> LocalEngine<Real>::partial_sums(const Request& request, std::size_t part,
+                                                      std::size_t parts) {
+  const std::span<const Subset> extensions = request.extensions;
+  const std::vector<LocalBlock> blocks = blocks_of(request.base, request.at_a_glance);
   std::vector<Unit> units;
   for (const LocalBlock& block : blocks) {
     for (std::size_t row = 0; row < block.size(); row += unit_rows) {
@@ -262,6 +270,9 @@ std::vector<ExactSum> LocalEngine<Real>::partial_sums(const Subset& base, std::s
   }
   const std::size_t first = units.size() * part / parts;
   const std::size_t end = units.size() * (part + 1) / parts;
+  // One lot of extensions goes through all blocks, while its columns are in the cache.
+  std::stable_sort(units.begin() + first, units.begin() + end,
+                   [](const Unit& a, const Unit& b) { return a.first_extension < b.first_extension; });
   std::vector<ExactSum> sums(extensions.size() * sums_each());
 #pragma omp parallel if (end - first > 1)
   {
@@ -271,9 +282,9 @@ std::vector<ExactSum> LocalEngine<Real>::partial_sums(const Subset& base, std::s
 #pragma omp for schedule(dynamic) nowait
     for (std::size_t u = first; u < end; ++u) {
       const std::size_t e = units[u].first_extension;
-      done +=
-          pass.run(units[u], base, extensions.subspan(e, std::min(unit_extensions, extensions.size() - e)),
-                   &own[e * sums_each()]);
+      done += pass.run(units[u], request.base,
+                       extensions.subspan(e, std::min(unit_extensions, extensions.size() - e)),
+                       &own[e * sums_each()]);
     }
 #pragma omp critical(roughcut_local_sums)
     {

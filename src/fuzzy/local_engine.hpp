@@ -31,12 +31,12 @@ class LocalEngine {
   LocalEngine(RowSample sample, std::vector<SampledAttribute<Real>> attributes, std::size_t block_rows);
 
   const RowSample& sample() const { return sample_; }
-  std::vector<LocalBlock> blocks_of(const Subset& base);
+  /// A glance has only some blocks, and small ones. The terms of all other rows count as 0.
+  std::vector<LocalBlock> blocks_of(const Subset& base, bool at_a_glance);
 
   /// The sums of one of `parts` shares of the work, which the threads split. Added up, the shares give the
   /// same bits however many they are.
-  std::vector<ExactSum> partial_sums(const Subset& base, std::span<const Subset> extensions, std::size_t part,
-                                     std::size_t parts);
+  std::vector<ExactSum> partial_sums(const Request& request, std::size_t part, std::size_t parts);
   /// Each extension's score, from all shares' sums.
   std::vector<Score> scores(std::span<const ExactSum> sums) const;
 

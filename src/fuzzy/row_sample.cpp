@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "default_method.hpp"
+#include "fuzzy/block_kernel.hpp"
 #include "random.hpp"
 #include "table/ranking.hpp"
 
@@ -35,7 +36,8 @@ std::vector<std::size_t> quotas_of(const Target& target, std::size_t size) {
 
 std::size_t usual_sample_rows(const Target& target) {
   const std::size_t rows = target.classes.size();
-  double size = std::min<double>(loo::sample_factor * std::sqrt(rows), loo::most_sample_rows);
+  double size = std::clamp<double>(loo::sample_factor * std::sqrt(rows), loo::fewest_sample_rows,
+                                   loo::most_sample_rows);
   if (target.type == TargetType::classes) {
     // More rows of the commonest class would only spread the others too thinly over the blocks.
     const std::vector<std::size_t> sizes = class_sizes(target);
@@ -56,7 +58,9 @@ std::size_t usual_block_rows(const Target& target) {
   // The exponential of the entropy counts the classes as if they were equally common.
   const double wanted =
       std::max(loo::class_rows_a_block * std::exp(entropy), std::pow(loo::most_block_rows, 2) / size);
-  return std::clamp(static_cast<std::size_t>(wanted), loo::fewest_block_rows, loo::most_block_rows);
+  // In whole tiles of the kernel.
+  return std::clamp(std::lround(wanted / tile_rows) * tile_rows, loo::fewest_block_rows,
+                    loo::most_block_rows);
 }
 
 RowSample draw_sample(const Scoring& scoring, std::size_t size) {

@@ -149,22 +149,46 @@ class GuardedSearch {
   /// Adds an unused attribute, or doubles a chosen one's weight.
   Subset next_move(int attribute) const { return {{attribute, std::max(1, weight_of(attribute))}}; }
 
-  /// The attributes whose next moves did best when they were last tried, by column. All of them, if the
-  /// search is exhaustive.
-  std::vector<int> most_promising(std::size_t count) const {
+  /// The attributes that have a next move.
+  std::vector<int> movable() const {
     std::vector<int> attributes;
     for (int attribute = 0; attribute < walk_.traits.attributes; ++attribute) {
       const int weight = weight_of(attribute);
       if (weight == 0 ? walk_.room() > 0 && !barred_.contains(attribute) : weight < loo::heaviest_weight)
         attributes.push_back(attribute);
     }
-    count += selection_.chosen.size();
-    if (count >= attributes.size() || walk_.traits.block_rows == 0) return attributes;
-    std::stable_sort(attributes.begin(), attributes.end(), [&](int a, int b) {
-      return std::pair(weight_of(a) > 0, promise_[a].net) > std::pair(weight_of(b) > 0, promise_[b].net);
-    });
-    attributes.resize(count);
+    return attributes;
+  }
+
+  /// So many of these with the highest `merit`, by column.
+  template <class Merit>
+  static std::vector<int> best_of(std::vector<int> attributes, std::size_t count, const Merit& merit) {
+    std::stable_sort(attributes.begin(), attributes.end(), [&](int a, int b) { return merit(a) > merit(b); });
+    attributes.resize(std::min(count, attributes.size()));
     std::sort(attributes.begin(), attributes.end());
+    return attributes;
+  }
+
+  /// The attributes of a screening. Of a wide table's unused ones, it takes only two longlists.
+  std::vector<int> screened() {
+    const std::vector<int> all = movable();
+    std::vector<int> unused = all;
+    std::erase_if(unused, [&](int a) { return weight_of(a) > 0; });
+    if (unused.size() <= 3 * loo::longlist || walk_.traits.rows <= 2 * loo::fewest_block_rows) return all;
+    Request glance{.base = selection_.chosen, .extensions = {}, .with_errors = true, .at_a_glance = true};
+    for (const int attribute : unused) glance.extensions.push_back(next_move(attribute));
+    walk_.announce_step(unused.size());
+    const std::vector<Score> scores = walk_.scorer.score(glance);
+    std::vector<double> merits(walk_.traits.attributes);
+    for (std::size_t i = 0; i < unused.size(); ++i) merits[unused[i]] = scores[i].gain - scores[i].gain_error;
+    std::set<int> kept;
+    for (const int a : best_of(unused, loo::longlist, [&](int a) { return merits[a]; })) kept.insert(a);
+    const std::vector<bool> known = known_to_tell();
+    std::erase_if(unused, [&](int a) { return kept.contains(a); });
+    const auto alone = [&](int a) { return std::pair(known[a], known[a] ? -p_values_[a] : merits[a]); };
+    for (const int a : best_of(unused, loo::longlist, alone)) kept.insert(a);
+    std::vector<int> attributes = all;
+    std::erase_if(attributes, [&](int a) { return weight_of(a) == 0 && !kept.contains(a); });
     return attributes;
   }
 
@@ -206,14 +230,22 @@ class GuardedSearch {
     return take_best(moves, zs, "");
   }
 
-  /// All attributes are screened whenever a third of the chosen ones are new, and before giving up.
+  /// Attributes are screened whenever a third of the chosen ones are new, and before giving up. In between,
+  /// the moves that did best when they were last tried go first, and then the last screening's others.
   bool try_singles() {
-    const std::vector<int> all = most_promising(walk_.traits.attributes);
-    const std::vector<int> few = most_promising(loo::shortlist);
-    const bool is_due = 3 * picks_since_screening_ >= selection_.chosen.size();
-    if (!is_due && few.size() < all.size() && try_next_moves(few)) return true;
+    std::vector<int> known = movable();
+    if (walk_.traits.block_rows == 0) return try_next_moves(known);
+    if (3 * picks_since_screening_ < selection_.chosen.size()) {
+      std::erase_if(known, [&](int a) {
+        return weight_of(a) == 0 && !std::binary_search(screened_.begin(), screened_.end(), a);
+      });
+      if (try_next_moves(best_of(known, loo::shortlist, [&](int a) { return promise_[a].net; })) ||
+          try_next_moves(known))
+        return true;
+    }
     picks_since_screening_ = 0;
-    return try_next_moves(all);
+    screened_ = screened();
+    return try_next_moves(screened_);
   }
 
   /// Each set is taken once, or pruning and this could undo each other for ever.
@@ -340,6 +372,7 @@ class GuardedSearch {
   std::set<int> barred_;
   std::map<int, std::vector<int>> near_copies_;
   std::vector<Promise> promise_;
+  std::vector<int> screened_;
   std::size_t picks_since_screening_ = 0;
   std::set<std::vector<int>> taken_together_;
 };

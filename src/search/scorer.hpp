@@ -30,6 +30,8 @@ struct Request {
   /// With removals: all that matters is whether each raises the base's `conflicts`, so an engine may stop
   /// counting once it does, and may leave `value` wrong.
   bool verdict_only = false;
+  /// Whether the scores only serve to rank the extensions. Local blocks then leave out most rows.
+  bool at_a_glance = false;
 };
 
 struct Score {

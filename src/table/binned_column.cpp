@@ -1,5 +1,7 @@
 #include "table/binned_column.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -15,28 +17,33 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-std::vector<double> some_cells(const std::vector<double>& values) {
-  std::vector<double> cells;
-  cells.reserve(std::min(values.size(), loo::quantile_cells));
-  for (const std::uint32_t row : spread_rows(values.size(), std::min(values.size(), loo::quantile_cells)))
-    cells.push_back(values[row]);
-  return cells;
+/// The known values among some of the cells, rising.
+std::vector<double> some_values(const std::vector<double>& cells) {
+  const std::vector<std::uint32_t> rows =
+      spread_rows(cells.size(), std::min(cells.size(), loo::quantile_cells));
+  std::vector<double> values(rows.size());
+  std::size_t known = 0;
+  for (const std::uint32_t row : rows) {
+    values[known] = cells[row] + 0.0;
+    known += is_missing(cells[row]) ? 0 : 1;
+  }
+  values.resize(known);
+  if (known > 0) hwy::Sorter()(values.data(), known, hwy::SortAscending());
+  return values;
 }
 
 /// The least value of each level but the first. A value that fills a quantile gets a level to itself, so a
 /// rare value beside it is told apart even if no sorted cell has it.
-std::vector<double> cuts_of(const Ranking& ranking) {
+std::vector<double> cuts_of(const std::vector<double>& sorted) {
   std::vector<double> shares;
   for (std::size_t i = 0; i < loo::quantiles; ++i) shares.push_back(static_cast<double>(i) / loo::quantiles);
   for (const double tail : loo::tails) shares.insert(shares.end(), {tail, 1 - tail});
   std::vector<double> cuts;
   for (const double share : shares) {
-    if (ranking.order.empty()) break;
-    const auto rank = static_cast<std::uint32_t>(share * static_cast<double>(ranking.order.size()));
-    const std::size_t place =
-        std::upper_bound(ranking.starts.begin(), ranking.starts.end(), rank) - ranking.starts.begin() - 1;
-    cuts.push_back(ranking.distinct[place]);
-    if (ranking.count(place) > 1 + ranking.order.size() / loo::quantiles)
+    if (sorted.empty()) break;
+    cuts.push_back(sorted[static_cast<std::size_t>(share * static_cast<double>(sorted.size()))]);
+    const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), cuts.back());
+    if (static_cast<std::size_t>(end - first) > 1 + sorted.size() / loo::quantiles)
       cuts.push_back(std::nextafter(cuts.back(), infinity));
   }
   std::sort(cuts.begin(), cuts.end());
@@ -45,7 +52,7 @@ std::vector<double> cuts_of(const Ranking& ranking) {
 }
 
 BinnedColumn bin_numbers(const std::vector<double>& values) {
-  std::vector<double> cuts = cuts_of(rank_values(some_cells(values)));
+  std::vector<double> cuts = cuts_of(some_values(values));
   const std::size_t gap = cuts.size() + 1;
   const std::size_t first_step = std::bit_ceil(gap) / 2;
   cuts.resize(2 * first_step, infinity);
@@ -73,8 +80,10 @@ BinnedColumn bin_numbers(const std::vector<double>& values) {
 /// `category_of` gives a row's category, below `categories`, or that number for a gap.
 template <class CategoryOf>
 BinnedColumn bin_categories(std::size_t rows, std::size_t categories, const CategoryOf& category_of) {
+  std::vector<std::uint32_t> own(rows);
+  for (std::size_t row = 0; row < rows; ++row) own[row] = category_of(row);
   std::vector<std::uint32_t> counts(categories + 1);
-  for (std::size_t row = 0; row < rows; ++row) ++counts[category_of(row)];
+  for (const std::uint32_t category : own) ++counts[category];
   std::vector<std::uint32_t> common;
   for (std::uint32_t category = 0; category < categories; ++category) {
     if (counts[category] >= loo::fewest_level_rows) common.push_back(category);
@@ -86,11 +95,32 @@ BinnedColumn bin_categories(std::size_t rows, std::size_t categories, const Cate
   level_of.push_back(common.size() + 1);
   for (std::size_t level = 0; level < common.size(); ++level) level_of[common[level]] = level;
   BinnedColumn binned{false, std::vector<std::uint32_t>(common.size() + 3), std::vector<std::uint16_t>(rows)};
-  for (std::size_t row = 0; row < rows; ++row) binned.codes[row] = level_of[category_of(row)];
+  for (std::size_t row = 0; row < rows; ++row) binned.codes[row] = level_of[own[row]];
   for (std::size_t category = 0; category <= categories; ++category)
     binned.starts[level_of[category] + 1] += counts[category];
   std::partial_sum(binned.starts.begin(), binned.starts.end(), binned.starts.begin());
   return binned;
+}
+
+/// The least and the most of the known values, if all are whole.
+std::optional<std::pair<double, double>> range_if_whole(std::span<const double> values) {
+  double least = infinity;
+  double most = -infinity;
+  for (std::size_t first = 0; first < values.size(); first += 1024) {
+    const std::size_t end = std::min(values.size(), first + 1024);
+    double fraction = 0;
+    // Comparisons with a gap fail, and adding 2^52 rounds a smaller size to a whole number.
+#pragma omp simd reduction(min : least) reduction(max : most, fraction)
+    for (std::size_t row = first; row < end; ++row) {
+      const double size = std::abs(values[row]);
+      const double rest = std::abs(size + 0x1p52 - 0x1p52 - size);
+      least = values[row] < least ? values[row] : least;
+      most = values[row] > most ? values[row] : most;
+      fraction = rest > fraction ? rest : fraction;
+    }
+    if (fraction > 0 && std::max(-least, most) < 0x1p52) return std::nullopt;
+  }
+  return std::pair(least, most);
 }
 
 }  // namespace
@@ -110,29 +140,23 @@ BinnedColumn bin_column(const Column& column) {
   const auto gap = static_cast<double>(column.levels.size());
   return bin_categories(column.values.size(), column.levels.size(), [&](std::size_t row) {
     // A comparison with a gap fails.
-    return static_cast<std::uint32_t>(column.values[row] < gap ? column.values[row] : gap);
+    return static_cast<std::int32_t>(column.values[row] < gap ? column.values[row] : gap);
   });
 }
 
 std::optional<BinnedColumn> bin_as_codes(const Column& column) {
   const std::vector<double>& values = column.values;
   if (column.type != ColumnType::numeric || column.quantity != Quantity::number) return std::nullopt;
-  double least = infinity;
-  double most = -infinity;
-  for (const double cell : values) {
-    // Comparisons with a gap fail.
-    if (std::abs(cell - static_cast<double>(static_cast<std::int64_t>(std::abs(cell) < 0x1p62 ? cell : 0))) >
-        0)
-      return std::nullopt;
-    least = cell < least ? cell : least;
-    most = cell > most ? cell : most;
-  }
+  const std::optional<std::pair<double, double>> range = range_if_whole(values);
+  if (!range) return std::nullopt;
+  const double least = range->first;
+  const double most = range->second;
   if (most - least < loo::fewest_intervals) return std::nullopt;
   BinnedColumn binned;
   if (most - least < static_cast<double>(values.size())) {
     const double gap = most - least + 1;
     binned = bin_categories(values.size(), static_cast<std::size_t>(gap), [&](std::size_t row) {
-      return static_cast<std::uint32_t>(values[row] - least < gap ? values[row] - least : gap);
+      return static_cast<std::int32_t>(values[row] - least < gap ? values[row] - least : gap);
     });
   } else {
     std::vector<std::uint64_t> hashes(values.size());

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
+#include <optional>
+#include <utility>
 
 #include "table/column.hpp"
 
@@ -17,9 +20,40 @@ std::uint64_t sortable(double value) {
   return (bits >> 63) != 0 ? ~bits : bits | (std::uint64_t{1} << 63);
 }
 
+/// A counting sort, if the values are whole numbers near zero, as codes and counts are. Infinity may follow.
+std::optional<Ranking> rank_by_counting(std::span<const double> values) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const auto reach = static_cast<std::int32_t>(std::min<std::size_t>(values.size() / 8, 16'000));
+  const auto last = static_cast<std::uint16_t>(2 * reach);
+  std::vector<std::uint16_t> buckets;
+  buckets.reserve(values.size());
+  for (const double value : values) {
+    // A comparison with a gap fails, so its bucket is the one after infinity's.
+    const bool is_near = std::abs(value) < reach;
+    const double near = is_near ? value : 0;
+    const auto whole = static_cast<std::int32_t>(near);
+    if (whole != near || (!is_near && value < infinity)) return std::nullopt;
+    buckets.push_back(is_near ? whole + reach : last + (is_missing(value) ? 1 : 0));
+  }
+  std::vector<std::uint32_t> next(last + 2);
+  for (const std::uint16_t bucket : buckets) ++next[bucket];
+  Ranking ranking{std::vector<std::uint32_t>(values.size()), {}, {0}};
+  for (std::int32_t bucket = 0; bucket <= last; ++bucket) {
+    const std::uint32_t count = std::exchange(next[bucket], ranking.starts.back());
+    if (count == 0) continue;
+    ranking.distinct.push_back(bucket == last ? infinity : bucket - reach);
+    ranking.starts.push_back(ranking.starts.back() + count);
+  }
+  next.back() = ranking.starts.back();
+  for (std::uint32_t row = 0; row < buckets.size(); ++row) ranking.order[next[buckets[row]]++] = row;
+  ranking.order.resize(ranking.starts.back());
+  return ranking;
+}
+
 }  // namespace
 
 Ranking rank_values(std::span<const double> values) {
+  if (std::optional<Ranking> ranking = rank_by_counting(values)) return std::move(*ranking);
   std::uint64_t least = ~std::uint64_t{0};
   std::uint64_t most = 0;
   for (const double value : values) {

@@ -13,7 +13,7 @@ namespace {
 /// Pairs of a row and the next, spread over the table.
 RowPairs neighbours(std::size_t rows) {
   RowPairs pairs;
-  for (std::size_t row = 0; row + 1 < rows; row += 1 + rows / loo::most_sample_rows)
+  for (std::size_t row = 0; row + 1 < rows; row += 1 + rows / loo::probed_neighbours)
     pairs.emplace_back(row, row + 1);
   return pairs;
 }
@@ -55,15 +55,20 @@ double target_autocorrelation(const Target& target) {
 double autocorrelation(const BinnedColumn& column, const Target& target) {
   if (is_sorted_either_way(column.codes)) return 0;
   const std::vector<std::uint8_t> bytes = sketch_bytes(column);
-  std::vector<double> rest(column.codes.size());
+  RowPairs pairs = neighbours(column.codes.size());
+  std::vector<double> rest;
+  std::vector<std::int32_t> classes;
   std::vector<std::pair<double, double>> sums(target.class_names.size());
-  for (std::size_t row = 0; row < rest.size(); ++row) {
-    sums[target.classes[row]].first += rest[row] = bytes[column.codes[row]];
-    ++sums[target.classes[row]].second;
+  for (auto& [first, second] : pairs) {
+    for (auto* row : {&first, &second}) {
+      classes.push_back(target.classes[*row]);
+      sums[classes.back()].first += rest.emplace_back(bytes[column.codes[*row]]);
+      ++sums[classes.back()].second;
+      *row = rest.size() - 1;
+    }
   }
-  for (std::size_t row = 0; row < rest.size(); ++row)
-    rest[row] -= sums[target.classes[row]].first / sums[target.classes[row]].second;
-  return agreement(rest, true, neighbours(rest.size()));
+  for (std::size_t i = 0; i < rest.size(); ++i) rest[i] -= sums[classes[i]].first / sums[classes[i]].second;
+  return agreement(rest, true, pairs);
 }
 
 double test_changes(const BinnedColumn& column, const Target& target) {

@@ -11,22 +11,6 @@ namespace {
 
 constexpr std::size_t most_numeric_classes = 32;
 
-/// What `code_values` gives, without its sort, if all values are whole and near zero, as most classes are.
-std::optional<std::vector<std::int32_t>> code_small_values(std::span<const double> values) {
-  constexpr int reach = 1024;
-  std::vector<std::int32_t> code_of(2 * reach, -1);
-  std::vector<std::int32_t> codes;
-  codes.reserve(values.size());
-  std::int32_t next = 0;
-  for (const double value : values) {
-    if (!(std::abs(value) < reach) || static_cast<int>(value) != value) return std::nullopt;
-    std::int32_t& code = code_of[static_cast<int>(value) + reach];
-    if (code < 0) code = next++;
-    codes.push_back(code);
-  }
-  return codes;
-}
-
 bool looks_like_classes(std::span<const double> values) {
   std::vector<double> met;
   for (const double value : values) {
@@ -38,8 +22,7 @@ bool looks_like_classes(std::span<const double> values) {
 }
 
 void set_classes(Target& target, const Column& column) {
-  auto codes = code_small_values(column.values);
-  target.classes = codes ? std::move(*codes) : code_values(column.values);
+  target.classes = code_values(column.values);
   for (std::size_t row = 0; row < column.values.size(); ++row) {
     if (static_cast<std::size_t>(target.classes[row]) < target.class_names.size()) continue;
     target.class_names.push_back(cell_text(column, column.values[row]));

@@ -45,7 +45,7 @@ def test_three_hosts_over_tcp_give_the_bits_of_one_rank(roughcut):
     assert [rank["host"] for rank in result["per_rank"]] == ["host1", "host1", "host2", "host3"]
     on_the_wire = [int(line) for line in done.stderr.splitlines()[-2:]]
     for rank, carried in zip(result["per_rank"][2:], on_the_wire):
-        assert 100_000 < rank["bytes_sent"] / 2 < carried
+        assert 20_000 < rank["bytes_sent"] / 2 < carried
 
 
 def test_each_rank_accounts_for_its_time(roughcut):

@@ -116,7 +116,9 @@ void check_engine(std::uint64_t seed, std::size_t rows) {
   const Subset base = random.below(4) == 0 ? Subset{} : Subset{{0, weight()}, {1, weight()}};
   const std::vector<Subset> extensions{{{2, weight()}}, {{2}, {3}}, {{0, weight()}}, {}};
 
-  const std::vector<LocalBlock> blocks = engine.blocks_of(base);
+  const Request request{.base = base, .extensions = extensions, .at_a_glance = seed % 4 == 3};
+
+  const std::vector<LocalBlock> blocks = engine.blocks_of(base, request.at_a_glance);
   const std::vector<double> base_terms = reference::local_terms(columns, base, sample, blocks);
   std::vector<Score> expected;
   for (Subset subset : extensions) {
@@ -127,15 +129,15 @@ void check_engine(std::uint64_t seed, std::size_t rows) {
   for (std::int64_t left = runnable_instruction_sets(); left != 0; left &= left - 1) {
     SCOPED_TRACE(instruction_set_name(left & -left));
     use_instruction_set(left & -left);
-    const std::vector<Score> scores = engine.scores(engine.partial_sums(base, extensions, 0, 1));
+    const std::vector<Score> scores = engine.scores(engine.partial_sums(request, 0, 1));
     for (std::size_t i = 0; i < scores.size(); ++i) {
       EXPECT_NEAR(scores[i].value, expected[i].value, 2e-6) << "extension " << i;
       EXPECT_NEAR(scores[i].gain, expected[i].gain, 2e-6) << "extension " << i;
       EXPECT_NEAR(scores[i].gain_error, expected[i].gain_error, 1e-6) << "extension " << i;
     }
-    std::vector<ExactSum> sums = engine.partial_sums(base, extensions, 0, 7);
+    std::vector<ExactSum> sums = engine.partial_sums(request, 0, 7);
     for (std::size_t part = 1; part < 7; ++part) {
-      const std::vector<ExactSum> more = engine.partial_sums(base, extensions, part, 7);
+      const std::vector<ExactSum> more = engine.partial_sums(request, part, 7);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i].add(more[i]);
     }
     EXPECT_EQ(pack(engine.scores(sums)), pack(scores));
