@@ -5,12 +5,14 @@
 
 #include "write/text_writer.hpp"
 
+#include <zstd.h>
 #include <boost/iostreams/concepts.hpp>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
-#include <boost/iostreams/filter/zstd.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
+
+#include <stdexcept>
 
 #include "write/file_names.hpp"
 
@@ -28,6 +30,42 @@ struct StringSink : streams::sink {
   }
 };
 
+/// Ends its frame with a checksum, which Boost's own filter cannot be asked to do.
+class ZstdCompressor : public streams::multichar_output_filter {
+ public:
+  ZstdCompressor() {
+    if (!context_) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+  }
+
+  template <class Sink>
+  std::streamsize write(Sink& sink, const char* text, std::streamsize count) {
+    ZSTD_inBuffer input{text, static_cast<std::size_t>(count), 0};
+    while (input.pos < input.size) compress(sink, input, ZSTD_e_continue);
+    return count;
+  }
+
+  template <class Sink>
+  void close(Sink& sink) {
+    ZSTD_inBuffer nothing{};
+    while (compress(sink, nothing, ZSTD_e_end)) continue;
+  }
+
+ private:
+  /// Returns whether the library still holds bytes back.
+  template <class Sink>
+  bool compress(Sink& sink, ZSTD_inBuffer& input, ZSTD_EndDirective directive) {
+    ZSTD_outBuffer output{bytes_.data(), bytes_.size(), 0};
+    const std::size_t held = ZSTD_compressStream2(context_.get(), &output, &input, directive);
+    if (ZSTD_isError(held) != 0) throw std::runtime_error(ZSTD_getErrorName(held));
+    streams::write(sink, bytes_.data(), static_cast<std::streamsize>(output.pos));
+    return held > 0;
+  }
+
+  std::shared_ptr<ZSTD_CCtx> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  std::string bytes_ = std::string(ZSTD_CStreamOutSize(), '\0');
+};
+
 }  // namespace
 
 /// The chain ends in memory, since Boost would swallow a fault of the file while closing.
@@ -41,7 +79,7 @@ TextWriter::TextWriter(OutputFile& file) : file_(file), chain_(std::make_unique<
   if (ending == ".gz") chain_->filters.push(streams::gzip_compressor());
   if (ending == ".bz2") chain_->filters.push(streams::bzip2_compressor());
   if (ending == ".xz") chain_->filters.push(streams::lzma_compressor());
-  if (ending == ".zst") chain_->filters.push(streams::zstd_compressor());
+  if (ending == ".zst") chain_->filters.push(ZstdCompressor());
   chain_->filters.push(StringSink{{}, &chain_->output});
 }
 
