@@ -13,6 +13,7 @@
 #include "error.hpp"
 #include "hdf5/values.hpp"
 #include "json_object.hpp"
+#include "result/members.hpp"
 #include "search/record.hpp"
 
 namespace roughcut {
@@ -116,6 +117,7 @@ void write_flattened(hid_t group, const Json& lists, bool keyed) {
   write_value(group, "lengths", lengths);
   if (keyed) write_value(group, "keys", keys);
   write_value(group, "values", values);
+  list_members(group);
 }
 
 void write_value(hid_t parent, const std::string& name, const Json& value) {
@@ -125,6 +127,7 @@ void write_value(hid_t parent, const std::string& name, const Json& value) {
   } else if (value.is_object()) {
     const h5::Handle group = create_group(parent, name, "object");
     for (const auto& item : value.items()) write_value(group, item.key(), item.value());
+    list_members(group);
   } else if (holds_objects && is_map(name)) {
     write_flattened(create_group(parent, name, "maps"), value, true);
   } else if (holds_objects) {
@@ -134,6 +137,7 @@ void write_value(hid_t parent, const std::string& name, const Json& value) {
       for (const Json& record : value) column.push_back(record.at(field.key()));
       write_value(group, field.key(), column);
     }
+    list_members(group);
   } else if (value.is_array() && !value.empty() && value.front().is_array()) {
     write_flattened(create_group(parent, name, "lists"), value, false);
   } else {
@@ -186,7 +190,7 @@ Json unflatten(const Json& fields) {
 
 Json read_group(hid_t group, int depth) {
   if (depth > deepest_nesting) throw h5::Failure("its groups nest too deeply");
-  const std::vector<std::string> names = h5::children(group);
+  const std::vector<std::string> names = members_of(group);
   Json fields = object_with_room(names.size());
   for (const std::string& name : names) {
     if (depth == 0 && name == "state") continue;
@@ -214,6 +218,7 @@ void write_result(OutputFile& file, const Json& document, const StateAccess& wri
     h5::write_attribute(root, "format", std::string("roughcut result"));
     h5::write_attribute(root, "format_version", format_version);
     for (const auto& item : document.items()) write_value(root, item.key(), item.value());
+    list_members(root);
     if (write_state) write_state(root);
     root.close();
     append_seal(file.draft_path());
