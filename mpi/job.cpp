@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <omp.h>
+#include <unistd.h>
 #include <nlohmann/json.hpp>
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "checkpoint.hpp"
@@ -11,6 +13,7 @@
 #include "instruction_set.hpp"
 #include "ledger.hpp"
 #include "options/common.hpp"
+#include "output_path.hpp"
 #include "rehearsal.hpp"
 #include "version.hpp"
 
@@ -44,6 +47,40 @@ std::string settle_instruction_set(const World& world, const Options& options) {
   throw Error(ExitCode::usage, "--instruction-set takes one of {} here", fmt::join(names, ", "));
 }
 
+/// A rank's standard input and output are pipes to its launcher, which holds what the user redirected.
+std::string launcher_descriptor(int number) {
+  return fmt::format("/proc/{}/fd/{}", getppid(), number);
+}
+
+/// The paths of all that the run may read, standard input included.
+std::vector<std::string> inputs_of(const Options& options) {
+  std::vector<std::string> inputs = options.arguments();
+  for (const std::string& input : options.names_with(Role::input))
+    inputs.insert(inputs.end(), options.all(input).begin(), options.all(input).end());
+  inputs.emplace_back("/dev/stdin");
+  if (has_launcher()) inputs.push_back(launcher_descriptor(STDIN_FILENO));
+  return inputs;
+}
+
+/// Refuses an output that leads to an input, to another output, or to a descriptor that a rank lacks.
+void check_destination(const Options& options, const std::string& option) {
+  const std::string& name = options.text(option);
+  for (const std::string& other : options.names_with(Role::output)) {
+    if (other != option && outputs_collide(name, options.text(other)))
+      throw Error(ExitCode::usage, "--{} and --{} name the same file", option, other);
+  }
+  const std::vector<std::string> inputs = inputs_of(options);
+  refuse_to_change_input(name, output_path(name), inputs);
+  const std::optional<int> descriptor = output_descriptor(name);
+  if (!descriptor || !has_launcher()) return;
+  // In a rank, the higher descriptors belong to MPI.
+  if (*descriptor > STDERR_FILENO) {
+    throw Error(ExitCode::cannot_write,
+                "cannot write {}: a launcher does not pass it on; use '-' or a named pipe", name);
+  }
+  refuse_to_change_input(name, launcher_descriptor(*descriptor), inputs);
+}
+
 }  // namespace
 
 Job::Job(const World& all, std::string command, Options given)
@@ -71,15 +108,16 @@ std::unique_ptr<OutputFile> Job::claim_output(const std::string& option) const {
 std::unique_ptr<OutputFile> Job::claim(const std::string& option, bool overwrite) const {
   std::unique_ptr<OutputFile> file;
   if (!options.has(option)) return file;
-  std::vector<std::string> inputs = options.arguments();
-  for (const std::string& input : options.names_with(Role::input))
-    inputs.insert(inputs.end(), options.all(input).begin(), options.all(input).end());
+  const std::string& name = options.text(option);
   world.on_coordinator([&] {
-    for (const std::string& other : options.names_with(Role::output)) {
-      if (other != option && is_same_path(options.text(option), options.text(other)))
-        throw Error(ExitCode::usage, "--{} and --{} name the same file", option, other);
-    }
-    file = std::make_unique<OutputFile>(options.text(option), overwrite, inputs);
+    check_destination(options, option);
+    file = std::make_unique<OutputFile>(name, overwrite);
+    if (option == "checkpoint" && file->is_stream())
+      throw Error(ExitCode::cannot_write, "{} is not a plain file, which a checkpoint must be", name);
+    if (!outputs_collide(name, "-") || options.flag("dry-run")) return;
+    if (options.flag("json"))
+      throw Error(ExitCode::usage, "--json and --{} {} cannot share standard output", option, name);
+    is_standard_output_taken_ = true;
   });
   return file;
 }
@@ -116,13 +154,17 @@ void Job::deliver(const Json& document, const std::function<std::string(const Js
   const std::string text = options.flag("json")
                                ? document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
                                : as_text(document);
+  const auto report = [&](bool is_quiet) {
+    if (!is_standard_output_taken_) return print(text);
+    if (!is_quiet) std::fputs(text.c_str(), stderr);
+  };
   try {
     if (file != nullptr) write_result(*file, document, write_state);
   } catch (const Error&) {
-    print(text);
+    report(/*is_quiet=*/false);
     throw;
   }
-  print(text);
+  report(options.flag("quiet"));
 }
 
 }  // namespace roughcut

@@ -58,7 +58,8 @@ class Job {
   void describe_run(Json& document) const;
 
   /// On the coordinator: stores the document in `file` if there is one, and prints it, as JSON under --json.
-  /// If either fails the other is still done, so that a long run's answer is not lost.
+  /// If either fails the other is still done, so that a long run's answer is not lost. Where an output takes
+  /// standard output, the text goes to standard error.
   void deliver(const Json& document, const std::function<std::string(const Json&)>& as_text,
                OutputFile* file = nullptr, const StateAccess& write_state = {});
 
@@ -67,6 +68,8 @@ class Job {
 
   std::string command_;
   std::string instruction_set_;
+  /// On the coordinator: whether an output goes to standard output, which the summary must then leave.
+  mutable bool is_standard_output_taken_ = false;
   std::vector<std::pair<std::string, double>> phases_;
   std::chrono::steady_clock::time_point phase_started_ = std::chrono::steady_clock::now();
 };

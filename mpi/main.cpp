@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <optional>
@@ -61,6 +64,14 @@ void run(const World& world, const Words& words) {
   command.run(job);
 }
 
+/// If a standard descriptor is closed, the next file opened takes its number, and messages land in that file.
+/// So /dev/null takes it first, opened the wrong way round so that using it still fails.
+void occupy_closed_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 int run_program(const Words& words) {
   std::optional<World> world;
   try {
@@ -91,5 +102,6 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   // From the very start, since a scheduler's warning would otherwise kill.
   roughcut::note_signal(SIGUSR1);
+  roughcut::occupy_closed_descriptors();
   return roughcut::run_program({argv + 1, argv + argc});
 }

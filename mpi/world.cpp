@@ -79,12 +79,6 @@ bool any_set(std::initializer_list<const char*> variables) {
                      [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-/// Whether mpirun, srun or the like started this process, and offers it other ranks to join.
-bool has_launcher() {
-  return any_set(
-      {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD", "PMI_PORT", "MPIRUN_RANK", "ALPS_APP_PE"});
-}
-
 /// Ranks on one node talk through shared memory, so Open MPI need not search for networks.
 void skip_probing_on_one_node() {
   const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
@@ -96,6 +90,11 @@ void skip_probing_on_one_node() {
 }
 
 }  // namespace
+
+bool has_launcher() {
+  return any_set(
+      {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD", "PMI_PORT", "MPIRUN_RANK", "ALPS_APP_PE"});
+}
 
 World::World() {
   if (has_launcher()) {

@@ -13,6 +13,9 @@
 
 namespace roughcut {
 
+/// Whether mpirun, srun or the like started this process, and offers it other ranks to join.
+bool has_launcher();
+
 /// The ranks of the job. Every call but `send` and `receive` is collective. Rank 0 is the coordinator.
 class World {
  public:

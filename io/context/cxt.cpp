@@ -16,7 +16,7 @@ std::string as_line(std::string name) {
 
 }  // namespace
 
-void write_cxt(OutputFile& file, const ScaledTable& table, std::span<const int> attributes) {
+void write_cxt(TextWriter& file, const ScaledTable& table, std::span<const int> attributes) {
   const BitMatrix& incidence = table.context.incidence;
   file.write(fmt::format("B\n\n{}\n{}\n\n", incidence.rows(), attributes.size()));
   for (const std::uint32_t row : table.object_rows) {

@@ -7,6 +7,7 @@
 #include "result/read_soundly.hpp"
 #include "result/result_file.hpp"
 #include "text/comparison.hpp"
+#include "write/text_writer.hpp"
 
 namespace roughcut {
 namespace {
@@ -48,9 +49,10 @@ void run(Job& job) {
       if (view == views.end())
         throw Error(ExitCode::bad_data, "{} holds a kind of result that needs a newer roughcut", path);
       if (page) {
-        page->write(html_report(document));
-        page->commit();
-        job.console.note(fmt::format("Wrote {}", page->name()));
+        TextWriter writer(*page);
+        writer.write(html_report(document));
+        writer.commit();
+        if (!page->is_stream()) job.console.note(fmt::format("Wrote {}", page->name()));
       }
       if (!page || job.options.flag("json")) job.deliver(document, view->second.as_text);
     });

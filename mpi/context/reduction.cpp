@@ -124,10 +124,13 @@ void CxtOutputs::write(Job& job, const State& state) {
   job.world.on_coordinator([&] {
     std::vector<int> selected = state.selected;
     std::sort(selected.begin(), selected.end());
-    if (whole_) write_cxt(*whole_, state.table, first_places<int>(state.table.attributes.size()));
-    if (reduced_) write_cxt(*reduced_, state.table, selected);
-    if (whole_) whole_->commit();
-    if (reduced_) reduced_->commit();
+    std::optional<TextWriter> whole;
+    std::optional<TextWriter> reduced;
+    if (whole_)
+      write_cxt(whole.emplace(*whole_), state.table, first_places<int>(state.table.attributes.size()));
+    if (reduced_) write_cxt(reduced.emplace(*reduced_), state.table, selected);
+    if (whole) whole->commit();
+    if (reduced) reduced->commit();
   });
 }
 

@@ -80,9 +80,10 @@ void save_text(const World& world, DealtTable& table, OutputFile* file) {
 }
 
 std::string as_text(const Json& document) {
+  const std::string output = document["output"];
   return fmt::format("Wrote {} and {} to {}\n", counted(document["rows"], "row"),
                      counted(document["columns"].size(), "column"),
-                     printable(document["output"].get<std::string>()));
+                     output == "-" ? "standard output" : printable(output));
 }
 
 }  // namespace
