@@ -32,6 +32,7 @@ void Checkpoint::open(const std::string& command, const Options& options,
   if (options.has("checkpoint")) {
     path_ = options.text("checkpoint");
     world_.on_coordinator([&] {
+      if (!options.flag("dry-run")) lock_.emplace(path_);
       work_ = {command, options.settings(), {}, {}, {}};
       is_saved_ = std::filesystem::exists(path_);
       if (!is_saved_) return;
@@ -149,7 +150,8 @@ void Checkpoint::safe_point() {
   if (const Stop stop = agree(); stop != Stop::no) world_.on_coordinator([&] { stop_for(stop); });
 }
 
-void Checkpoint::leave(const Error& error) const {
+void Checkpoint::leave(const Error& error) {
+  lock_.reset();
   if (world_.is_coordinator()) complain(error);
   world_.exit(static_cast<int>(error.code()));
 }
@@ -192,6 +194,7 @@ void Checkpoint::watch() {
     }
     if (!gives_up) continue;
     const Error error = failure.value_or(unfinished(stop));
+    lock_.reset();
     complain(error);
     if (world_.size() > 1) world_.abort(static_cast<int>(error.code()));
     std::_Exit(static_cast<int>(error.code()));
@@ -214,6 +217,7 @@ void Checkpoint::save() {
   const Record words = checkpoint_words(work_);
   is_saved_ = true;
   lock.unlock();
+  if (lock_) lock_->confirm();
   write_checkpoint(path_, words);
 }
 

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "checkpoint_file.hpp"
+#include "checkpoint_lock.hpp"
 #include "error.hpp"
 #include "search/journal.hpp"
 #include "text/console.hpp"
@@ -27,7 +28,7 @@ class Checkpoint : public Journal {
   Checkpoint(const World& world, Console& console) : world_(world), console_(console) {}
   ~Checkpoint() override { end_watch(); }
 
-  /// Collective. Reads the options, and the file if it exists.
+  /// Collective. Reads the options, locks the file against other jobs, and reads it if it exists.
   void open(const std::string& command, const Options& options, const std::string& instruction_set);
   /// Starts to watch the clock and the signals.
   void start();
@@ -58,7 +59,7 @@ class Checkpoint : public Journal {
   /// Collective. Both of those, with the Error on all ranks.
   void safe_point();
   /// Collective. Ends the process as `main` would, for a caller with threads that cannot be interrupted.
-  [[noreturn]] void leave(const Error& error) const;
+  [[noreturn]] void leave(const Error& error);
   /// Saves, and lets the job run on to write its results whatever it is asked.
   void finish();
 
@@ -72,6 +73,8 @@ class Checkpoint : public Journal {
   const World& world_;
   Console& console_;
   std::string path_;
+  /// Only the coordinator has one. Code that exits without unwinding must release it first.
+  std::optional<CheckpointLock> lock_;
   std::string instruction_set_;
   std::optional<double> time_limit_;
   std::atomic<bool> has_data_ = false;
