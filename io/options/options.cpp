@@ -90,7 +90,7 @@ Options::Options(const std::vector<OptionGroup>& groups, const std::vector<std::
     const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
     given_ = collect(po::command_line_parser(words).options(description).style(style).run().options);
   } catch (const po::unknown_option& unknown) {
-    const std::string word = unknown.get_option_name();
+    const std::string word = split(unknown.get_option_name(), '=').front();
     throw Error(ExitCode::usage, "unknown option '{}'{}", word, suggestion(word, known));
   } catch (const po::error& fault) {
     throw Error(ExitCode::usage, "{}", fault.what());

@@ -9,20 +9,31 @@
 namespace roughcut {
 namespace {
 
-/// Levenshtein's distance, ignoring ASCII case.
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto folded = [](unsigned char c) { return std::tolower(c); };
-  std::vector<std::size_t> costs(b.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0U);
-  for (const char letter : a) {
-    std::size_t diagonal = costs[0]++;
+  // Three rows of the table of distances between the starts of `a` and of `b`.
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0U);
+  std::vector<std::size_t> last = row;
+  std::vector<std::size_t> before_last = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replace = diagonal + (folded(letter) == folded(b[j - 1]) ? 0 : 1);
-      diagonal = costs[j];
-      costs[j] = std::min({replace, costs[j] + 1, costs[j - 1] + 1});
+      row[j] = std::min({last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), last[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], before_last[j - 2] + 1);
     }
   }
-  return costs.back();
+  return row.back();
+}
+
+/// What counts when words are compared: the first 200 bytes after an option's dashes, in ASCII lower case.
+std::string spelling(std::string_view word) {
+  std::string letters(word.substr(std::min(word.find_first_not_of('-'), word.size()), 200));
+  for (char& letter : letters) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return letters;
 }
 
 std::size_t code_points(std::string_view text) {
@@ -53,13 +64,15 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
-  constexpr std::size_t compared = 200;
+  const std::string typed = spelling(word);
   const std::string* nearest = nullptr;
   std::size_t least = std::string::npos;
   for (const std::string& other : known) {
-    const std::size_t distance =
-        edit_distance(word.substr(0, compared), std::string_view(other).substr(0, compared));
-    if (distance < least) {
+    const std::string meant = spelling(other);
+    const std::size_t distance = edit_distance(typed, meant);
+    const bool is_slip = distance <= (std::max(typed.size(), meant.size()) + 2) / 4;
+    const bool is_abbreviation = typed.size() >= 3 && meant.starts_with(typed);
+    if ((is_slip || is_abbreviation) && distance < least) {
       least = distance;
       nearest = &other;
     }

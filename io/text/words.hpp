@@ -12,7 +12,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
-/// "; did you mean 'x'?" for the known word nearest to `word`, or nothing if there are none.
+/// "; did you mean 'x'?" for the nearest known word that differs from `word` in about a quarter of its
+/// letters at most, or that `word` abbreviates. Nothing if there is none.
 std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 
 /// "1 row", "2 rows".

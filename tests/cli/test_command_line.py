@@ -65,7 +65,7 @@ def test_the_options_page_is_current(roughcut):
         (64, [*SELECT, "--require", "class"], "is the target"),
         (64, [*SELECT, "--missing", "any", "--closure", "attribute"], "closure"),
         (66, ["select", "absent.csv", "--target", "class"], "absent.csv"),
-        (64, [*SELECT, "-o", "-"], "file name"),
+        (64, [*SELECT, "-o", "-", "--json"], "cannot share standard output"),
         (64, ["generate", "--rows", 5, "-o", "t.h5"], "writes CSV"),
         (66, ["show", "absent.h5"], "absent.h5"),
         (65, ["show", "table.csv"], "not a roughcut result"),
@@ -89,6 +89,23 @@ def test_bad_data_fails_on_all_ranks_and_writes_nothing(roughcut, text, message,
     (roughcut.folder / "bad.csv").write_text(text)
     assert message in roughcut.error(65, "select", "bad.csv", "--target", "y", "-o", "r.h5", ranks=ranks)
     assert sorted(os.listdir(roughcut.folder)) == ["bad.csv", "table.csv"]
+
+
+@pytest.mark.parametrize("ranks", [0, 3])
+@pytest.mark.parametrize(
+    "typed, meant",
+    [
+        ("--class-weight", None),
+        ("--verbose", None),
+        ("--jobs=4", None),
+        ("--sede", "--seed"),
+        ("--time_limit=1:00:00", "--time-limit"),
+        ("--out", "--output"),
+    ],
+)
+def test_only_a_close_option_is_suggested(roughcut, typed, meant, ranks):
+    ending = f"; did you mean '{meant}'?" if meant else ""
+    assert roughcut.error(64, *SELECT, typed, ranks=ranks).endswith(f"'{typed.split('=')[0]}'{ending}")
 
 
 def test_the_command_line_wins_over_a_config_file(roughcut):
