@@ -167,8 +167,8 @@ void CheckpointLock::beat() {
     // One opening serves both to read and to write, so that a successor's file is never touched.
     std::fstream file(path_);
     std::string start(holder_.size(), ' ');
-    if (file.read(start.data(), std::ssize(start)) && start == holder_)
-      file.seekp(std::ssize(start)) << count;
+    seems_lost_ = !file.read(start.data(), std::ssize(start)) || start != holder_;
+    if (!seems_lost_) file.seekp(std::ssize(start)) << count;
   }
 }
 

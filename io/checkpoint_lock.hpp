@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <filesystem>
 #include <mutex>
@@ -25,6 +26,8 @@ class CheckpointLock {
   /// Call before each save. Throws a `cannot_write` Error if the lock could not be written, or if another job
   /// took it while this one stood still.
   void confirm() const;
+  /// Whether the lock file was missing or another job's when the count was last due to rise. Reads no file.
+  bool seems_lost() const { return seems_lost_; }
 
  private:
   bool try_to_create();
@@ -39,6 +42,7 @@ class CheckpointLock {
   /// Why the file could not be written. The job may still read a finished checkpoint, as on a full disk.
   std::error_code fault_;
 
+  std::atomic<bool> seems_lost_ = false;
   std::mutex mutex_;
   bool is_released_ = false;
   std::condition_variable wake_;

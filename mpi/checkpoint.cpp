@@ -151,6 +151,7 @@ void Checkpoint::safe_point() {
 }
 
 void Checkpoint::leave(const Error& error) {
+  end_watch();
   lock_.reset();
   if (world_.is_coordinator()) complain(error);
   world_.exit(static_cast<int>(error.code()));
@@ -181,8 +182,10 @@ void Checkpoint::watch() {
     if (stop == Stop::no) last_calm = now;
     const bool gives_up = now - last_calm > (world_.is_coordinator() ? patience : 2 * patience);
     std::optional<Error> failure;
+    // A job that has lost its lock should not work on, and a save is what stops it.
+    const bool is_due = now >= next_save || (lock_ && lock_->seems_lost());
     // At once when asked to stop, since a launcher follows SIGTERM with SIGKILL within a second.
-    if (gives_up || (has_advanced_ && !has_failed_ && (stop != Stop::no || now >= next_save))) {
+    if (gives_up || (has_advanced_ && !has_failed_ && (stop != Stop::no || is_due))) {
       try {
         save();
       } catch (const Error& error) {
