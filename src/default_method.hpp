@@ -38,8 +38,8 @@ inline constexpr std::size_t longlist = 12;
 /// The best of k tries at noise stands about √(2 ln k) standard errors above zero. A move must clear that,
 /// and at least this. Fewer tries are made with more attributes at once, and noise makes those lose.
 inline constexpr double least_z = 2;
-/// A first pick claims that the table holds any signal at all, and needs this much more.
-inline constexpr double first_pick_z = 0.6;
+/// Noise beats that on one table in ten, and with this much more on one in fifty.
+inline constexpr double margin_z = 0.6;
 /// Attributes that tell only together are tried at these weights.
 inline constexpr std::array joint_weights{1, 4};
 /// Past this, neighbouring ranks of the largest sample are unrelated.
@@ -84,6 +84,8 @@ inline constexpr double rare_form_share = 0.1;
 /// A column is a near copy of one that gives away this share of it, judged on so many rows.
 inline constexpr double copy_share = 0.72;
 inline constexpr std::size_t copy_test_rows = 1024;
+/// What sets a near copy apart must gain so many times λ. A less noisy copy of the same thing gains a few.
+inline constexpr double difference_thresholds = 10;
 
 // Short tables.
 
@@ -143,13 +145,21 @@ inline constexpr double clear_share = 0.8;
 inline constexpr double copy_reach = 0.08;
 /// Fewer sets of like rows than this are the table's real clusters.
 inline constexpr std::size_t fewest_groups = 25;
-/// Interpolation is looked for in this many numeric columns. Rounding may bend a line by one of these sines.
-inline constexpr std::size_t line_columns = 12;
-inline constexpr std::array bends{0.0003, 0.001, 0.003, 0.01, 0.03};
+/// Interpolation is looked for in this many numeric columns. Each is measured in steps of its rounding, but
+/// none finer than this share of its spread. Rounding to a few digits may bend a line by this sine.
+inline constexpr std::size_t line_columns = 24;
+inline constexpr double finest_step = 1e-4;
+inline constexpr double line_sine = 0.02;
+/// Three rows line up only if chance would do so less than once in 2 to this power. A row has 500 such tries.
+inline constexpr double line_surprise = 14;
+/// A round that finds less than this share of a class ends a stage of the search for such rows.
+inline constexpr double last_yield = 0.01;
+/// The chance allowed that the rows which line up merely happen to be in some of the classes.
+inline constexpr double class_contrast_level = 0.05;
 /// Entities are looked for among this many times √n rows, which have about 500 pairs if each has two rows.
 inline constexpr double entity_sample_factor = 32;
 inline constexpr std::size_t probed_entity_pairs = 1024;
-/// That search takes so many columns, and starts from each of the few that repeat least.
+/// That search takes so many columns, and starts from so many of them in each of two orders.
 inline constexpr std::size_t most_entity_columns = 128;
 inline constexpr std::size_t entity_starts = 4;
 /// A fixed column matches in this share of an entity's pairs of rows. Together, the fixed ones must match

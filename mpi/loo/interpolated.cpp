@@ -3,13 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "table/interpolated_rows.hpp"
+#include "table/ranking.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
 namespace {
+
+/// A column's median, and the step that its values seem to be rounded to.
+std::pair<double, double> middle_and_step(const std::vector<double>& values) {
+  std::vector<double> some;
+  for (const std::uint32_t row : spread_rows(values.size(), std::min(values.size(), loo::fewest_block_rows)))
+    some.push_back(values[row]);
+  const Ranking ranking = rank_values(some);
+  if (ranking.distinct.size() < 2) return {0, std::numeric_limits<double>::infinity()};
+  const auto at = [&](std::size_t tenths) { return some[ranking.order[ranking.order.size() * tenths / 10]]; };
+  double step = ranking.distinct.back() - ranking.distinct.front();
+  for (std::size_t i = 1; i < ranking.distinct.size(); ++i)
+    step = std::min(step, ranking.distinct[i] - ranking.distinct[i - 1]);
+  return {at(5), std::max(step, loo::finest_step * (at(9) - at(1)))};
+}
 
 /// Collective.
 Points points_of(const World& world, const DealtTable& table, std::vector<int> attributes,
@@ -17,18 +33,11 @@ Points points_of(const World& world, const DealtTable& table, std::vector<int> a
   attributes.resize(std::min(attributes.size(), loo::line_columns));
   const auto columns = from_owners(world, table.owners, attributes, [&](int a) {
     const std::vector<double>& values = table.columns[a].values;
-    std::vector<double> some;
-    for (const std::uint32_t row : spread_rows(values.size(), std::min(values.size(), loo::probed_rows))) {
-      if (!is_missing(values[row])) some.push_back(values[row]);
-    }
-    std::sort(some.begin(), some.end());
-    const double middle = some.empty() ? 0 : some[some.size() / 2];
-    const double spread = some.empty() ? 0 : some[some.size() * 9 / 10] - some[some.size() / 10];
+    const auto [middle, step] = middle_and_step(values);
     std::vector<float> cells;
     cells.reserve(rows.size());
     for (const std::uint32_t row : rows)
-      cells.push_back(
-          is_missing(values[row]) || spread == 0 ? 0 : static_cast<float>((values[row] - middle) / spread));
+      cells.push_back(is_missing(values[row]) ? 0 : static_cast<float>((values[row] - middle) / step));
     return cells;
   });
   Points points(rows.size());
@@ -38,8 +47,8 @@ Points points_of(const World& world, const DealtTable& table, std::vector<int> a
   return points;
 }
 
-/// Collective. Each probe's `least_bend` among its nearest classmates.
-std::vector<double> bends_of(const World& world, const RowProbe& probe, const Problem& problem) {
+/// Collective. Each probe's nearest line among its nearest classmates.
+std::vector<LineFit> lines_of(const World& world, const RowProbe& probe, const Problem& problem) {
   const std::vector<std::int32_t>& classes = problem.target.classes;
   std::vector<std::uint32_t> rows = probe.probes;
   std::vector<std::vector<std::uint32_t>> near(rows.size());
@@ -50,24 +59,29 @@ std::vector<double> bends_of(const World& world, const RowProbe& probe, const Pr
       rows.push_back(one.row);
     }
   }
-  const Points points = points_of(world, problem.attributes, probe.fine, rows);
-  std::vector<double> bends(near.size());
-  for (std::size_t p = 0; p < near.size(); ++p) bends[p] = least_bend(points, p, near[p]);
-  return bends;
+  return nearest_lines(points_of(world, problem.attributes, probe.fine, rows), near);
 }
 
 /// For each class, whether it may have interpolated rows: a probe of it is one, or it has too few probes to
-/// tell.
+/// tell. Rows on a lattice lie on lines too, but in every class, while oversampling leaves the largest alone.
+/// So none has, unless the other classes' probes are too many to miss all lines by chance.
 std::vector<bool> oversampled_classes(const RowProbe& probe, const Target& target,
-                                      std::span<const double> bends, double bend) {
+                                      std::span<const LineFit> fits) {
   std::vector<double> probed(target.class_names.size());
-  std::vector<bool> oversampled(probed.size());
-  for (std::size_t p = 0; p < bends.size(); ++p) {
-    probed[target.classes[probe.probes[p]]] += 1 / static_cast<double>(bends.size());
-    if (bends[p] <= bend) oversampled[target.classes[probe.probes[p]]] = true;
+  std::vector<double> lined_up(probed.size());
+  for (std::size_t p = 0; p < fits.size(); ++p) {
+    ++probed[target.classes[probe.probes[p]]];
+    if (fits[p].is_sure) ++lined_up[target.classes[probe.probes[p]]];
   }
-  for (std::size_t c = 0; c < probed.size(); ++c)
-    oversampled[c] = oversampled[c] || probed[c] < loo::common_share / 2;
+  const auto probes = static_cast<double>(fits.size());
+  std::vector<bool> oversampled(probed.size());
+  double others = 0;
+  for (std::size_t c = 0; c < probed.size(); ++c) {
+    oversampled[c] = lined_up[c] > 0 || probed[c] < loo::common_share / 2 * probes;
+    if (!oversampled[c]) others += probed[c];
+  }
+  const double chance = std::pow(1 - others / probes, std::accumulate(lined_up.begin(), lined_up.end(), 0.0));
+  if (chance > loo::class_contrast_level) oversampled.clear();
   return oversampled;
 }
 
@@ -76,12 +90,11 @@ std::vector<bool> oversampled_classes(const RowProbe& probe, const Target& targe
 bool drop_interpolated_rows(const World& world, const RowProbe& probe, Problem& problem) {
   if (problem.target.type != TargetType::classes || probe.sketches.empty() || probe.fine.size() < 3)
     return false;
-  const std::vector<double> bends = bends_of(world, probe, problem);
-  const std::optional<double> bend = interpolation_bend(bends);
-  if (!bend) return false;
-  const std::vector<bool> oversampled = oversampled_classes(probe, problem.target, bends, *bend);
-  // Rows on a lattice lie on lines too, but in every class. Oversampling leaves the largest class alone.
-  if (std::count(oversampled.begin(), oversampled.end(), false) == 0) return false;
+  const std::vector<LineFit> fits = lines_of(world, probe, problem);
+  const std::optional<double> slack = interpolation_slack(fits);
+  if (!slack) return false;
+  const std::vector<bool> oversampled = oversampled_classes(probe, problem.target, fits);
+  if (oversampled.empty()) return false;
   std::vector<std::uint32_t> all(problem.rows());
   std::iota(all.begin(), all.end(), 0U);
   const Points points = points_of(world, problem.attributes, probe.fine, all);
@@ -90,7 +103,7 @@ bool drop_interpolated_rows(const World& world, const RowProbe& probe, Problem& 
   std::vector<std::uint32_t> kept;
   for (std::size_t c = 0; c < by_class.size(); ++c) {
     if (oversampled[c])
-      by_class[c] = without_interpolated(std::move(by_class[c]), points, probe.sketches, *bend);
+      by_class[c] = without_interpolated(std::move(by_class[c]), points, probe.sketches, *slack);
     kept.insert(kept.end(), by_class[c].begin(), by_class[c].end());
   }
   problem.rows_interpolated = all.size() - kept.size();

@@ -1,15 +1,11 @@
 #include "loo/score_tester.hpp"
 
 #include <algorithm>
-#include <map>
-#include <numbers>
 #include <set>
 
 #include "default_method.hpp"
-#include "loo/interaction_screen.hpp"
 #include "random.hpp"
 #include "search/leaks.hpp"
-#include "search/shuffle_test.hpp"
 #include "table/agreement.hpp"
 
 namespace roughcut {
@@ -21,12 +17,6 @@ std::vector<std::uint32_t> some_unrelated_rows(const std::vector<std::int32_t>& 
   std::set<std::int32_t> met;
   std::erase_if(rows, [&](std::uint32_t row) { return !met.insert(groups[row]).second; });
   return rows;
-}
-
-/// Roughly, the size of a normal deviate with this p-value.
-double z_of(double p_value) {
-  const double surprise = -std::log(p_value + 1e-300);
-  return std::sqrt(std::max(0.0, 2 * surprise - std::log(1 + std::numbers::pi * surprise)));
 }
 
 BinnedColumn binned(const Target& target) {
@@ -95,9 +85,12 @@ Findings ScoreTester::answer(const TestRequest& request) {
   model_.clear();
   taken_.assign(alone_.size(), 0);
   resemblances_.assign(alone_.size(), 0);
+  twins_.assign(alone_.size(), 0);
   for (const int attribute : request.chosen) take(attribute, Form::tails);
   for (bool goes_on = request.has_gain_left; goes_on;) {
-    add_weak_columns(request, findings);
+    do {
+      add_weak_columns(request, findings);
+    } while (room_left(request) > 0 && add_difference(request, findings));
     goes_on = room_left(request) > 0 && add_interactions(request, findings);
   }
   add_likely_columns(request, findings);
@@ -136,7 +129,10 @@ void ScoreTester::take(int attribute, Form form) {
       form);
   taken_[attribute] = 1;
   const std::vector<float>& to_it = resemblances_to(attribute);
-  for (std::size_t a = 0; a < to_it.size(); ++a) resemblances_[a] = std::max(resemblances_[a], to_it[a]);
+  for (std::size_t a = 0; a < to_it.size(); ++a) {
+    if (to_it[a] > resemblances_[a])
+      std::tie(resemblances_[a], twins_[a]) = std::pair(to_it[a], model_.terms() - 1);
+  }
 }
 
 std::size_t ScoreTester::room_left(const TestRequest& request) const {
@@ -178,140 +174,32 @@ void ScoreTester::add_weak_columns(const TestRequest& request, Findings& finding
   }
 }
 
-std::vector<int> ScoreTester::relevant_leftovers() const {
-  const auto less_alike_than = [&](double share) {
-    std::pair<std::vector<int>, std::vector<double>> left{open_attributes(), {}};
-    std::erase_if(left.first, [&](int a) { return resemblances_[a] >= share; });
-    for (const int a : left.first) left.second.push_back(alone_[a]);
-    return left;
-  };
-  // Those that are no copies must show that the leftovers are more than noise, singly or together.
-  const auto [others, their_p_values] = less_alike_than(loo::copy_share);
-  if (relevance_limit(their_p_values) == 0) {
-    if (p_limit(their_p_values, loo::loosest_level) == 0) return {};
-    ShuffleTest shuffles(target_places_, seed_);
-    for (const int a : others) {
-      if (table_.owners[a] == world_.rank()) shuffles.add(some_places_[a]);
-    }
-    world_.sum(shuffles.sums);
-    if (shuffles.p_value() > loo::relevance_level) return {};
-  }
-  auto [pool, p_values] = less_alike_than(loo::likely_copy_share);
-  const double limit = p_limit(p_values, loo::loosest_level);
-  std::erase_if(pool, [&](int a) { return alone_[a] >= limit; });
-  return pool;
-}
-
-void ScoreTester::add_likely_columns(const TestRequest& request, Findings& findings) {
-  const double most = std::min(loo::most_likely_share * static_cast<double>(taken_.size()),
-                               loo::most_likely_factor * std::sqrt(model_.groups()));
-  const auto has_room = [&] {
-    return room_left(request) > 0 &&
-           static_cast<double>(1 + std::count(taken_.begin(), taken_.end(), 1)) <= most;
-  };
-  const auto may_matter = [&](double z) {
-    return model_.bits_of(std::pow(z + loo::doubt_z, 2)) > loo::doubted_thresholds * request.threshold;
-  };
-  // On a tall table, a column that may matter has passed its test.
-  if (!has_room() || !may_matter(z_of(loo::weak_level / static_cast<double>(taken_.size())))) return;
-  std::vector<int> pool = relevant_leftovers();
-  if (!request.has_gain_left && !pool.empty()) model_.fit(loo::settled_share * request.threshold);
-  while (has_room() && !pool.empty()) {
-    const std::vector<Evidence> evidence = test(pool);
-    std::vector<int> still;
-    Find best{Find::Kind::likely, {}, 0};
-    double best_promise = 0;
-    for (std::size_t i = 0; i < pool.size(); ++i) {
-      if (!may_matter(z_of(evidence[i].p_value))) continue;
-      still.push_back(pool[i]);
-      // What it adds is known only roughly, so what it tells alone counts half, as far as that is new.
-      const double promise =
-          z_of(evidence[i].p_value) + z_of(alone_[pool[i]]) * std::sqrt(1 - resemblances_[pool[i]]) / 2;
-      if (promise <= best_promise) continue;
-      best_promise = promise;
-      best = {Find::Kind::likely, {pool[i]}, evidence[i].gain};
-    }
-    if (best.attributes.empty()) return;
-    take(best.attributes.front(), Form::line);
-    findings.finds.push_back(best);
-    pool = std::move(still);
-    std::erase_if(pool, [&](int a) { return taken_[a] != 0 || resemblances_[a] >= loo::likely_copy_share; });
-  }
-}
-
-bool ScoreTester::add_interactions(const TestRequest& request, Findings& findings) {
-  // If not all attributes can be screened, those in the model go first, and then those that do best alone.
-  std::vector<int> order = open_attributes();
-  for (const int a : table_.all()) {
-    if (taken_[a] != 0) order.push_back(a);
-  }
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) {
-    return std::pair(-taken_[a], alone_[a]) < std::pair(-taken_[b], alone_[b]);
+// A column's own test understates it by as much as it resembles the model's. Yet a small difference between
+// two near copies can say much, as between income and spending, or two wavelengths of a spectrum.
+bool ScoreTester::add_difference(const TestRequest& request, Findings& findings) {
+  std::vector<int> copies = open_attributes();
+  const std::size_t open = copies.size();
+  std::erase_if(copies, [&](int a) {
+    return resemblances_[a] < loo::copy_share || !is_number(a) || !model_.column_of(twins_[a]).ordered;
   });
-  order.resize(std::min(order.size(), loo::most_sign_attributes));
-  if (order.size() < 2) return false;
-  findings.pairs_covered = order.size() * (order.size() - 1) / 2;
+  if (copies.empty()) return false;
+  const auto difference_of = [&](int a, const BinnedColumn& column) {
+    return bin_difference(column, model_.column_of(twins_[a]));
+  };
   between_tests_();
-  std::vector<ScreenedSet> sets =
-      screen_interactions(world_, table_, model_, order, std::count(taken_.begin(), taken_.end(), 1), seed_);
-  const auto new_in = [&](const ScreenedSet& set) -> std::size_t {
-    return std::count_if(set.attributes.begin(), set.attributes.end(), [&](int a) { return taken_[a] == 0; });
-  };
-  for (const ScreenedSet& set : sets) {
-    if (new_in(set) > 0 && (set.attributes.size() == 2 || set.stands_out))
-      findings.leads.push_back({set.attributes, set.tries});
-  }
-  std::erase_if(sets, [](const ScreenedSet& set) { return !set.stands_out; });
-
-  // Sets of attributes in the model enter it too, or a look-alike of one of those could stand in for it.
-  std::map<int, BinnedColumn> columns;
-  const auto members_of = [&](const ScreenedSet& set) {
-    std::vector<const BinnedColumn*> members;
-    for (const int a : set.attributes) members.push_back(&columns.at(a));
-    return members;
-  };
-  bool has_added = false;
-  while (std::any_of(sets.begin(), sets.end(), new_in)) {
-    std::vector<int> places(sets.size());
-    std::vector<int> testers(sets.size());
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-      places[i] = static_cast<int>(i);
-      testers[i] = places[i] % world_.size();
-      for (const int a : sets[i].attributes) {
-        if (!columns.contains(a)) columns[a] = shared(world_, table_.columns[a], table_.owners[a]);
-      }
-    }
-    between_tests_();
-    const std::vector<GridEvidence> evidence = from_owners(world_, testers, places, [&](int i) {
-      double independence = std::numeric_limits<double>::max();
-      for (const int a : sets[i].attributes) independence = std::min(independence, independence_[a]);
-      return test_on_grids(model_, members_of(sets[i]), independence);
-    });
-    std::vector<ScreenedSet> passing;
-    std::size_t best = 0;
-    GridEvidence best_evidence;
-    double best_net = 0;
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-      const std::size_t fresh = new_in(sets[i]);
-      const double net = evidence[i].gain - request.threshold * static_cast<double>(fresh);
-      const double level = loo::interaction_level / std::pow(2, sets[i].attributes.size() - 1);
-      if (evidence[i].p_value * sets[i].tries >= level || fresh > room_left(request) || net <= 0) continue;
-      if (net > best_net)
-        std::tie(best, best_evidence, best_net) = std::tuple(passing.size(), evidence[i], net);
-      passing.push_back(sets[i]);
-    }
-    if (passing.empty()) break;
-    const ScreenedSet pick = passing[best];
-    passing.erase(passing.begin() + best);
-    sets = std::move(passing);
-    if (new_in(pick) > 0)
-      findings.finds.push_back({Find::Kind::interaction, pick.attributes, best_evidence.gain});
-    has_added |= new_in(pick) > 0;
-    model_.add(cross(members_of(pick), best_evidence.side), Form::levels);
-    for (const int a : pick.attributes) taken_[a] = 1;
-    model_.fit(loo::settled_share * request.threshold);
-  }
-  return has_added;
+  const std::vector<Evidence> evidence = from_owners(world_, table_.owners, copies, [&](int a) {
+    Evidence one = model_.test(difference_of(a, table_.columns[a]), nullptr, independence_[a]);
+    if (one.p_value * static_cast<double>(open) >= loo::weak_level) one.gain = 0;
+    return one;
+  });
+  const auto best = std::max_element(evidence.begin(), evidence.end(),
+                                     [](const Evidence& a, const Evidence& b) { return a.gain < b.gain; });
+  if (best->gain <= loo::difference_thresholds * request.threshold) return false;
+  const int pick = copies[best - evidence.begin()];
+  model_.add(difference_of(pick, shared(world_, table_.columns[pick], table_.owners[pick])), best->form);
+  take(pick, Form::line);
+  findings.finds.push_back({Find::Kind::difference, {pick}, best->gain});
+  return true;
 }
 
 }  // namespace roughcut

@@ -30,6 +30,7 @@ class ScoreTester {
   void take(int attribute, Form form);
   std::size_t room_left(const TestRequest& request) const;
   void add_weak_columns(const TestRequest& request, Findings& findings);
+  bool add_difference(const TestRequest& request, Findings& findings);
   void add_likely_columns(const TestRequest& request, Findings& findings);
   bool add_interactions(const TestRequest& request, Findings& findings);
 
@@ -53,6 +54,8 @@ class ScoreTester {
   /// Whether each attribute is in the model, and its greatest resemblance to one that is.
   std::vector<char> taken_;
   std::vector<float> resemblances_;
+  /// For each attribute, the place among the model's terms of the one that it resembles most.
+  std::vector<std::size_t> twins_;
 };
 
 }  // namespace roughcut

@@ -52,9 +52,10 @@ class LocalEngine<Real>::Pass {
   }
 
   /// Adds to each extension's sums, and returns the work.
-  std::int64_t run(const Unit& unit, const Subset& base, std::span<const Subset> extensions, ExactSum* sums) {
+  std::int64_t run(const Unit& unit, const Request& request, std::span<const Subset> extensions,
+                   ExactSum* sums) {
     const LocalBlock& block = *unit.block;
-    lay_out(block, base, extensions);
+    lay_out(block, request, extensions);
     const std::size_t rows = std::min(unit_rows, block.size() - unit.first_row);
     const std::size_t padded = (rows + lanes - 1) / lanes * lanes;
     const int fraction_bits = std::min(44, 62 - static_cast<int>(std::bit_width(block.size())));
@@ -97,7 +98,8 @@ class LocalEngine<Real>::Pass {
   }
 
   /// Gathers the block's cells, a plane for each member. The last extension is the empty one.
-  void lay_out(const LocalBlock& block, const Subset& base, std::span<const Subset> extensions) {
+  void lay_out(const LocalBlock& block, const Request& request, std::span<const Subset> extensions) {
+    const Subset& base = request.base;
     members_ = base.size();
     for (const Subset& extension : extensions) members_ += extension.size();
     stride_ = (block.size() + lanes - 1) / lanes * lanes;
@@ -123,7 +125,13 @@ class LocalEngine<Real>::Pass {
         Operand<Real>& added = operands.emplace_back(operand(plane));
         added.shape = attribute.shape;
         added.weight = member.weight;
-        gather([positions = attribute.positions.data()](std::uint32_t row) { return positions[row]; });
+        const Real* positions = attribute.positions.data();
+        const auto is_it = [&](const Member& other) { return other.attribute == member.attribute; };
+        if (request.shuffled && std::none_of(base.begin(), base.end(), is_it)) {
+          gather([&](std::uint32_t row) { return positions[engine_.sample_.shuffled[row]]; });
+        } else {
+          gather([&](std::uint32_t row) { return positions[row]; });
+        }
       }
     };
     gather_members(base, base_);
@@ -282,9 +290,9 @@ std::vector<ExactSum> LocalEngine<Real>::partial_sums(const Request& request, st
 #pragma omp for schedule(dynamic) nowait
     for (std::size_t u = first; u < end; ++u) {
       const std::size_t e = units[u].first_extension;
-      done += pass.run(units[u], request.base,
-                       extensions.subspan(e, std::min(unit_extensions, extensions.size() - e)),
-                       &own[e * sums_each()]);
+      done +=
+          pass.run(units[u], request, extensions.subspan(e, std::min(unit_extensions, extensions.size() - e)),
+                   &own[e * sums_each()]);
     }
 #pragma omp critical(roughcut_local_sums)
     {

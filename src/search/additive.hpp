@@ -40,6 +40,8 @@ class AdditiveModel {
 
   void clear();
   void add(BinnedColumn column, Form form);
+  std::size_t terms() const { return terms_.size(); }
+  const BinnedColumn& column_of(std::size_t term) const { return terms_[term].column; }
   /// Sweeps over the terms until a sweep gains less than `settled` bits.
   void fit(double settled);
 

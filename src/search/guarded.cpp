@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <set>
 #include <span>
 #include <utility>
@@ -45,6 +46,7 @@ class GuardedSearch {
     walk_.settings.announce("testing each column alone");
     Findings findings = tests_({});
     p_values_ = std::move(findings.p_values);
+    relevant_below_ = relevance_limit(p_values_);
     barred_.insert(findings.barred.begin(), findings.barred.end());
     selection_.possible_leaks = std::move(findings.leaks);
     walk_.add_required();
@@ -72,9 +74,9 @@ class GuardedSearch {
   /// Scores cannot fall below 0, so one within λ of it leaves nothing to gain.
   bool has_gain_left() const { return walk_.beats_threshold(selection_.value); }
 
-  double z_for(double tries) const {
+  static double z_for(double tries) {
     const double by_chance = std::sqrt(2 * std::log(std::max(1.0, tries)));
-    return std::max(loo::least_z, by_chance) + (selection_.chosen.empty() ? loo::first_pick_z : 0);
+    return std::max(loo::least_z, by_chance) + loo::margin_z;
   }
   double single_z() const { return z_for(walk_.traits.attributes); }
 
@@ -107,25 +109,55 @@ class GuardedSearch {
     // leave a row no neighbours, and so win that back.
     const double gain =
         move.size() > 1 ? std::min(score.gain, walk_.settings.blind_score - score.value) : score.gain;
-    return gain - static_cast<double>(new_in(move)) * threshold_ - z * score.gain_error;
+    // A class of a few rows can sway all others' terms alike, which then understate the error. The gain of n
+    // rows is a log-likelihood ratio, so it stands at most √(2 n ln 2 × gain) errors above chance.
+    const double least_error =
+        std::sqrt(std::max(0.0, gain) / (2 * std::numbers::ln2 * static_cast<double>(walk_.traits.rows)));
+    return gain - static_cast<double>(new_in(move)) * threshold_ -
+           z * std::max(score.gain_error, least_error);
   }
 
-  /// Scores the moves, and takes the one with the best net gain if that is positive.
+  /// The place of the highest, or the end if none is positive. The earlier wins a tie.
+  std::size_t first_best(const std::vector<double>& nets) const {
+    std::size_t best = nets.size();
+    for (std::size_t i = 0; i < nets.size(); ++i) {
+      if (nets[i] > (best < nets.size() ? nets[best] : 0) + walk_.traits.tolerance) best = i;
+    }
+    return best;
+  }
+
+  /// What a move surely gains with its new attributes shuffled. Noise gains where the neighbours mislead,
+  /// since it leaves a row fewer of them.
+  double gain_by_chance(const Subset& move) {
+    if (walk_.traits.block_rows == 0) return 0;
+    const Request request{
+        .base = selection_.chosen, .extensions = {move}, .with_errors = true, .shuffled = true};
+    const Score score = walk_.scorer.score(request).front();
+    return std::max(0.0, score.gain - score.gain_error);
+  }
+
+  /// Scores the moves, and takes the one with the best net gain if that is positive. A move that pays
+  /// standard errors pays its gain by chance as well, which is scored only if it would win otherwise.
   bool take_best(std::vector<Subset> moves, const std::vector<double>& zs, const std::string& note) {
     if (moves.empty()) return false;
     moves.emplace_back();
     const std::vector<Score> scores = walk_.try_extensions(moves, true);
     moves.pop_back();
     settle(scores.back());
-    std::size_t best = moves.size();
-    double best_net = 0;
+    std::vector<double> nets;
+    std::vector<bool> is_final;
     for (std::size_t i = 0; i < moves.size(); ++i) {
-      const double net = net_gain(moves[i], scores[i], zs[i]);
-      if (moves[i] == next_move(moves[i].front().attribute))
-        promise_[moves[i].front().attribute] = {net, scores[i]};
-      if (net <= best_net + walk_.traits.tolerance) continue;
-      best = i;
-      best_net = net;
+      nets.push_back(net_gain(moves[i], scores[i], zs[i]));
+      is_final.push_back(zs[i] == 0 || new_in(moves[i]) == 0);
+    }
+    std::size_t best = first_best(nets);
+    for (; best < moves.size() && !is_final[best]; best = first_best(nets)) {
+      nets[best] -= gain_by_chance(moves[best]);
+      is_final[best] = true;
+    }
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      if (const int a = moves[i].front().attribute; moves[i] == next_move(a))
+        promise_[a] = {nets[i], scores[i]};
     }
     if (best == moves.size()) return false;
     const Subset& move = moves[best];
@@ -225,7 +257,9 @@ class GuardedSearch {
     const std::vector<bool> exempt = known_to_tell();
     for (const int attribute : attributes) {
       moves.push_back(next_move(attribute));
-      zs.push_back(exempt[attribute] ? 0 : single_z());
+      // A near copy that tells something is no noise, so it is spared the margin at least.
+      zs.push_back(
+          exempt[attribute] ? 0 : single_z() - (p_values_[attribute] < relevant_below_ ? loo::margin_z : 0));
     }
     return take_best(moves, zs, "");
   }
@@ -323,6 +357,7 @@ class GuardedSearch {
 
   void add_finds(const Findings& findings) {
     constexpr std::array notes{"weak, additive", "as categories, additive", "in an interaction, additive",
+                               "its difference from a near copy, additive",
                                "relevant, and the rows are too few to rule it out"};
     for (const Find& find : findings.finds) {
       for (const int attribute : find.attributes) {
@@ -369,6 +404,7 @@ class GuardedSearch {
   double threshold_;
   /// Each attribute's in a test of it alone.
   std::vector<double> p_values_;
+  double relevant_below_ = 0;
   std::set<int> barred_;
   std::map<int, std::vector<int>> near_copies_;
   std::vector<Promise> promise_;

@@ -27,8 +27,8 @@ inline auto fields_of(Member& member) {
 }
 
 inline auto fields_of(Request& request) {
-  auto& [base, extensions, with_errors, verdict_only, at_a_glance] = request;
-  return std::tie(base, extensions, with_errors, verdict_only, at_a_glance);
+  auto& [base, extensions, with_errors, verdict_only, at_a_glance, shuffled] = request;
+  return std::tie(base, extensions, with_errors, verdict_only, at_a_glance, shuffled);
 }
 
 inline auto fields_of(Score& score) {
@@ -126,10 +126,10 @@ struct Digest {
   auto operator<=>(const Digest&) const = default;
 };
 
-/// Of all of a request but its extensions. Checkpoints of format 1 have the zeros in their keys.
+/// Of all of a request but its extensions. Checkpoints of format 1 have the zero in their keys.
 inline Digest digest_of_base(const Request& request) {
-  const auto& [base, extensions, with_errors, verdict_only, at_a_glance] = request;
-  return Digest().with(base, at_a_glance, with_errors, 0, verdict_only, 0);
+  const auto& [base, extensions, with_errors, verdict_only, at_a_glance, shuffled] = request;
+  return Digest().with(base, at_a_glance, with_errors, shuffled, verdict_only, 0);
 }
 
 }  // namespace roughcut

@@ -30,6 +30,7 @@ struct Find {
     weak,         ///< a column that gains beyond chance
     codes,        ///< the same, for a number whose values tell as categories
     interaction,  ///< the same, for columns that tell only together
+    difference,   ///< the same, for how a number differs from a chosen near copy of it
     likely,       ///< a relevant column, which the rows are too few to show to be needless
   };
   Kind kind = Kind::weak;

@@ -32,6 +32,8 @@ struct Request {
   bool verdict_only = false;
   /// Whether the scores only serve to rank the extensions. Local blocks then leave out most rows.
   bool at_a_glance = false;
+  /// Local blocks only: the extensions' attributes that the base lacks have their rows shuffled.
+  bool shuffled = false;
 };
 
 struct Score {

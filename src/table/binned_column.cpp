@@ -172,6 +172,29 @@ std::optional<BinnedColumn> bin_as_codes(const Column& column) {
   return binned;
 }
 
+BinnedColumn bin_difference(const BinnedColumn& a, const BinnedColumn& b) {
+  constexpr int gap = 256;
+  const auto centred = [](const BinnedColumn& column) {
+    std::vector<int> places(column.levels());
+    for (std::size_t level = 0; level < column.gap(); ++level)
+      places[level] = static_cast<int>((column.quantile(level) - 0.5) * (gap / 2 - 1));
+    return places;
+  };
+  const std::vector<int> first = centred(a);
+  const std::vector<int> second = centred(b);
+  std::int64_t products = 0;
+  for (const std::uint32_t row : spread_rows(a.codes.size(), std::min(a.codes.size(), loo::copy_test_rows)))
+    products += first[a.codes[row]] * second[b.codes[row]];
+  const int sign = products < 0 ? 1 : -1;
+  BinnedColumn difference{true, {}, std::vector<std::uint16_t>(a.codes.size())};
+  for (std::size_t row = 0; row < a.codes.size(); ++row) {
+    const bool is_known = a.codes[row] != a.gap() && b.codes[row] != b.gap();
+    difference.codes[row] = is_known ? gap / 2 + first[a.codes[row]] + sign * second[b.codes[row]] : gap;
+  }
+  difference.count_levels(gap + 1);
+  return difference;
+}
+
 std::vector<std::uint8_t> sketch_bytes(const BinnedColumn& column) {
   std::vector<std::uint8_t> bytes(column.levels(), 255);
   for (std::size_t level = 0; level < column.gap(); ++level)

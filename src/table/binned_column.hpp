@@ -34,6 +34,10 @@ BinnedColumn bin_column(const Column& column);
 /// Whole numbers as categories, if they repeat and have more values than a curve could follow.
 std::optional<BinnedColumn> bin_as_codes(const Column& column);
 
+/// The difference between two numbers' quantiles, or their sum if one falls as the other rises. It has a gap
+/// where either has.
+BinnedColumn bin_difference(const BinnedColumn& a, const BinnedColumn& b);
+
 /// For each level, a byte that is near for near numbers, and scattered for categories and gaps.
 std::vector<std::uint8_t> sketch_bytes(const BinnedColumn& column);
 

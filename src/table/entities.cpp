@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "default_method.hpp"
 #include "random.hpp"
@@ -40,43 +39,64 @@ RowPairs matching_pairs(const Key& key) {
 
 class EntitySearch {
  public:
-  explicit EntitySearch(const std::vector<SampledColumn>& columns) : columns_(columns) {
-    for (std::size_t c = 0; c < columns.size(); ++c) chances.push_back(match_chance(key_of(c)));
+  explicit EntitySearch(const std::vector<SampledColumn>& columns)
+      : columns_(columns), keys_by_row_(columns.size() * columns.front().size()) {
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      chances_.push_back(match_chance(key_of(c)));
+      for (std::size_t row = 0; row < columns[c].size(); ++row)
+        keys_by_row_[row * columns.size() + c] = columns[c][row].first_equal;
+    }
   }
 
-  std::vector<double> chances;
+  /// The columns to start from: those that repeat least, and those whose matching rows most surely match on
+  /// many others.
+  std::vector<std::size_t> starts() const {
+    std::vector<std::pair<double, std::size_t>> by_chance;
+    std::vector<std::pair<double, std::size_t>> by_ties;
+    for (std::size_t start = 0; start < columns_.size(); ++start) {
+      const RowPairs pairs = matching_pairs(key_of(start));
+      if (pairs.size() < loo::fewest_groups) continue;
+      double ties = 0;
+      for (const Match& match : matches_of(pairs))
+        ties += std::clamp(match.z - loo::least_z, 0.0, loo::related_z);
+      by_chance.emplace_back(chances_[start], start);
+      by_ties.emplace_back(-ties, start);
+    }
+    std::sort(by_chance.begin(), by_chance.end());
+    std::sort(by_ties.begin(), by_ties.end());
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < std::min(loo::entity_starts, by_chance.size()); ++i) {
+      for (const std::size_t start : {by_chance[i].second, by_ties[i].second}) {
+        if (std::count(starts.begin(), starts.end(), start) == 0) starts.push_back(start);
+      }
+    }
+    return starts;
+  }
 
   /// Starts from the rows that match on one column, and requires a match on the column that they most often
-  /// share, and so on, until they share many more for free. Leaves the last `pairs`.
-  std::vector<std::size_t> refine(std::size_t start, RowPairs& pairs) const {
+  /// share, and so on, until they share many more for free, and `agree` on the target.
+  template <class Agree>
+  std::vector<std::size_t> refine(std::size_t start, const Agree& agree) const {
+    RowPairs pairs;
     for (Key key = key_of(start); (pairs = matching_pairs(key)).size() >= loo::fewest_groups;) {
-      RowPairs probed;
-      for (std::size_t i = 0; i < pairs.size(); i += 1 + pairs.size() / loo::probed_entity_pairs)
-        probed.push_back(pairs[i]);
+      const std::vector<Match> matches = matches_of(pairs);
       std::vector<std::size_t> fixed;
       std::size_t next = 0;
       double next_z = 0;
       for (std::size_t c = 0; c < columns_.size(); ++c) {
-        const auto count = static_cast<double>(probed.size());
-        const double share = static_cast<double>(std::count_if(probed.begin(), probed.end(),
-                                                               [&](const auto& pair) {
-                                                                 return columns_[c][pair.first].first_equal ==
-                                                                        columns_[c][pair.second].first_equal;
-                                                               })) /
-                             count;
-        const double z = (share - chances[c]) * count / std::sqrt(count * chances[c] * (1 - chances[c]) + 1);
-        if (1 - share <= (1 - loo::fixed_share) * (1 - chances[c])) {
+        if (1 - matches[c].share <= (1 - loo::fixed_share) * (1 - chances_[c])) {
           fixed.push_back(c);
-        } else if (z > next_z) {
+        } else if (matches[c].z > next_z) {
           next = c;
-          next_z = z;
+          next_z = matches[c].z;
         }
       }
       // The sample's keys, or those that it seems to be drawn from.
       double keys = 0;
       for (std::size_t row = 0; row < key.size(); ++row) keys += key[row] == row ? 1 : 0;
       keys = std::max(keys, 1 / match_chance(key));
-      if (surprise_of(fixed) >= std::log2(keys) + loo::entity_surprise) return fixed;
+      if (tell_apart(fixed, std::log2(keys) + loo::entity_surprise))
+        return agree(pairs) ? fixed : std::vector<std::size_t>();
       if (next_z < loo::related_z) break;
       std::vector<std::uint64_t> hashes(key.size());
       for (std::size_t row = 0; row < key.size(); ++row)
@@ -87,18 +107,48 @@ class EntitySearch {
   }
 
  private:
+  /// The share of some pairs that match on a column, and how far that stands above chance.
+  struct Match {
+    double share;
+    double z;
+  };
+
+  std::vector<Match> matches_of(const RowPairs& pairs) const {
+    const std::size_t width = columns_.size();
+    std::vector<std::int32_t> matching(width);
+    double count = 0;
+    for (std::size_t i = 0; i < pairs.size(); i += 1 + pairs.size() / loo::probed_entity_pairs, ++count) {
+      const std::uint32_t* first = &keys_by_row_[pairs[i].first * width];
+      const std::uint32_t* second = &keys_by_row_[pairs[i].second * width];
+#pragma omp simd
+      for (std::size_t c = 0; c < width; ++c) matching[c] += first[c] == second[c] ? 1 : 0;
+    }
+    std::vector<Match> matches;
+    matches.reserve(width);
+    for (std::size_t c = 0; c < width; ++c) {
+      const double expected = count * chances_[c];
+      matches.push_back(
+          {matching[c] / count, (matching[c] - expected) / std::sqrt(expected * (1 - chances_[c]) + 1)});
+    }
+    return matches;
+  }
+
   Key key_of(std::size_t column) const {
     Key key(columns_[column].size());
     for (std::size_t row = 0; row < key.size(); ++row) key[row] = columns_[column][row].first_equal;
     return key;
   }
 
-  /// −log₂ of the chance of a match on all of these. Each counts less what the two most telling before it
-  /// give away, and not at all if it follows one, as a price in another currency does.
-  double surprise_of(const std::vector<std::size_t>& fixed) const {
+  /// Whether −log₂ of the chance of a match on all of these reaches `enough`. Each counts less what the two
+  /// most telling before it give away, and not at all if it follows one, as a price in another currency does.
+  bool tell_apart(const std::vector<std::size_t>& fixed, double enough) const {
+    double at_most = 0;
+    for (const std::size_t c : fixed) at_most -= std::log2(chances_[c]);
     std::vector<std::vector<std::uint8_t>> counted;
     double surprise = 0;
     for (const std::size_t c : fixed) {
+      if (surprise >= enough || surprise + at_most < enough) break;
+      at_most += std::log2(chances_[c]);
       std::vector<std::uint8_t> places;
       for (const SampledCell& cell : columns_[c]) places.push_back(cell.place);
       const auto follows = [&](const auto& other) {
@@ -108,34 +158,30 @@ class EntitySearch {
       std::vector<double> known{0, 0};
       for (const auto& other : counted) known.push_back(mutual_information(places, other));
       std::sort(known.rbegin(), known.rend());
-      surprise += std::max(0.0, -std::log2(chances[c]) - known[0] - known[1]);
+      surprise += std::max(0.0, -std::log2(chances_[c]) - known[0] - known[1]);
       counted.push_back(std::move(places));
     }
-    return surprise;
+    return surprise >= enough;
   }
 
   const std::vector<SampledColumn>& columns_;
+  std::vector<std::uint32_t> keys_by_row_;
+  std::vector<double> chances_;
 };
 
 }  // namespace
 
 std::vector<std::size_t> find_fixed_columns(const std::vector<SampledColumn>& columns,
                                             std::span<const double> target, bool target_is_ordered) {
+  if (columns.empty()) return {};
+  const auto agree = [&](const RowPairs& pairs) {
+    return agreement(target, target_is_ordered, pairs) >=
+           std::max(loo::least_agreement, loo::related_z / std::sqrt(pairs.size()));
+  };
   const EntitySearch search(columns);
-  std::vector<std::size_t> starts(columns.size());
-  std::iota(starts.begin(), starts.end(), 0U);
-  std::stable_sort(starts.begin(), starts.end(),
-                   [&](std::size_t a, std::size_t b) { return search.chances[a] < search.chances[b]; });
-  std::size_t tried = 0;
-  RowPairs pairs;
-  for (const std::size_t start : starts) {
-    // Entities of two rows each give a column this chance, and one with less varies within them.
-    if (search.chances[start] * std::pow(target.size(), 2) / 2 < loo::fewest_groups) continue;
-    if (++tried > loo::entity_starts) break;
-    std::vector<std::size_t> fixed = search.refine(start, pairs);
-    if (!fixed.empty() && agreement(target, target_is_ordered, pairs) >=
-                              std::max(loo::least_agreement, loo::related_z / std::sqrt(pairs.size())))
-      return fixed;
+  for (const std::size_t start : search.starts()) {
+    std::vector<std::size_t> fixed = search.refine(start, agree);
+    if (!fixed.empty()) return fixed;
   }
   return {};
 }

@@ -61,6 +61,14 @@ def patients(random):
     return shuffled(frame(draw(random, (age - 50) / 12)[who], [age[who]], [*fixed, *visits]))
 
 
+def accounts(random):
+    """Every column that varies from month to month repeats less than those that stay."""
+    who = np.repeat(np.arange(500), 8)
+    fixed = random.integers(40, size=(7, 500))
+    y = draw(random, (fixed[0] - 20) / 6)[who]
+    return shuffled(frame(y, fixed[:1, who], [*fixed[1:, who], *random.integers(900, size=(20, 4000))]))
+
+
 def interpolated_minority(random, rows=4000, width=7):
     x = random.normal(size=(rows, width))
     y = draw(random, 1.5 * x[:, 0] - 3)
@@ -74,6 +82,16 @@ def interpolated_minority(random, rows=4000, width=7):
 
 def interpolated_and_wide(random):
     return interpolated_minority(random, 1500, 90)
+
+
+def interpolated_whole_numbers(random):
+    table = interpolated_minority(random, 2000, 20)
+    return table.assign(**(15 * table.drop(columns="y")).astype(int))
+
+
+def interpolated_and_partly_rounded(random):
+    table = interpolated_minority(random, 3000, 9)
+    return table.assign(**(8 * table.iloc[:, :4]).round())
 
 
 def drifting(random, memory=1.0, rows=3000):
@@ -139,6 +157,13 @@ def blank_references(random):
     return frame(draw(random, 4.0 * blank - 2), [good], random.normal(size=(4, 3000)))
 
 
+def references_in_a_tall_table(random):
+    """The references are all unlike each other, so noise would gain by leaving a row fewer neighbours."""
+    unknown = random.random(20_000) < 0.04
+    good = np.where(unknown, "unknown", letters(range(20_000)))
+    return frame(draw(random, 7.0 * unknown - 4), [good], random.normal(size=(12, 20_000)))
+
+
 KINDS = [
     rare_labels,
     duplicated_minority,
@@ -146,6 +171,7 @@ KINDS = [
     jittered_pairs_in_a_tall_table,
     measured_hundreds_of_times,
     patients,
+    accounts,
     interpolated_minority,
     interpolated_and_wide,
     drifting,
@@ -159,6 +185,7 @@ KINDS = [
     shop_numbers,
     serial_numbers,
     blank_references,
+    references_in_a_tall_table,
 ]
 
 
@@ -199,6 +226,33 @@ def test_related_rows_are_named_and_do_not_flatter_an_evaluation(roughcut, kind,
     for result in evaluation["results"]:
         assert result["auc"] < 0.58 if "auc" in result else result["r2"] < 0.05
     assert evaluation["results"][1]["stability"] < 0.2
+
+
+@pytest.mark.parametrize(
+    "kind, rows", [(interpolated_whole_numbers, 2000), (interpolated_and_partly_rounded, 3000)]
+)
+def test_interpolated_rows_are_found_after_rounding(roughcut, kind, rows):
+    for seed in range(3):
+        result = roughcut.json("select", *write(roughcut, kind(np.random.default_rng(seed))))
+        assert result["input"]["rows"] > 1.6 * rows and abs(result["rows"] - rows) < 25
+        assert result["selected"][0] == "good0" and not any(result["weights"][1:])
+
+
+@pytest.mark.parametrize("factors", [2, 4])
+def test_a_class_of_dependent_columns_is_not_taken_for_interpolated(roughcut, factors):
+    random = np.random.default_rng(13)
+    y = random.integers(2, size=400)
+    x = random.normal(size=(30, factors)) @ random.normal(size=(factors, 400))
+    x += np.where(y, 0.1, 1) * random.normal(size=(30, 400))
+    for digits in (0, 1, 3):
+        assert roughcut.json("select", *write(roughcut, frame(y, (3 * x).round(digits), [])))["rows"] == 400
+
+
+def test_a_class_of_three_rows_gives_no_evidence(roughcut):
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        table = frame(np.arange(2000) < 3, [], map(letters, random.zipf(1.5, (6, 2000))))
+        assert roughcut.json("select", *write(roughcut, table))["selected"] == []
 
 
 def test_a_table_sorted_by_its_target_is_no_series(roughcut):
@@ -248,6 +302,27 @@ def test_near_copies_of_a_chosen_column_stay_out(roughcut):
     table = pd.DataFrame(copies | {"x0": x[0], "x1": x[1], "y": draw(random, 2 * x[0] - x[1])})
     selected = roughcut.json("select", *write(roughcut, table))["selected"]
     assert {name[:2] for name in selected} == {"x0", "x1"} and len(selected) <= 3
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_difference_between_near_copies_is_found_on_few_rows(roughcut, sign):
+    for seed in range(3):
+        level, margin, *noise = np.random.default_rng(seed).normal(size=(12, 120))
+        table = frame(
+            level + 0.4 * margin + 0.3 * noise[0], [level, sign * (level + 0.15 * margin)], noise[1:]
+        )
+        result = roughcut.json("select", *write(roughcut, table), ranks=1 + seed)
+        assert set(result["selected"]) == {"good0", "good1"}
+
+
+def test_a_wide_table_is_screened_for_what_tells_only_beside_a_chosen_column(roughcut):
+    random = np.random.default_rng(14)
+    x = random.normal(size=(200, 6000))
+    table = frame(draw(random, x[0] + 2 * np.sin(3 * x[1]) * (x[0] > 0) * np.sign(x[2])), x[:3], x[3:])
+    result = roughcut.json("select", *write(roughcut, table))
+    assert set(result["selected"]) == {"good0", "good1", "good2"}
+    # Less than three screenings of every column on the whole sample.
+    assert result["per_rank"][0]["work"] < 3 * 200 * 4096 * 256
 
 
 @pytest.mark.parametrize("rows", [400, 30_000])

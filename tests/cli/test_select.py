@@ -66,13 +66,13 @@ def weighted(result):
 
 @pytest.mark.parametrize("words", [[], ["--group", "x8"]])
 def test_local_blocks_pick_what_an_exhaustive_search_picks(roughcut, words):
-    roughcut.run("generate", "--rows", 4500, "--columns", 12, "--relevant", 3, "-o", "t.csv")
+    roughcut.run("generate", "--rows", 4000, "--columns", 12, "--relevant", 3, "-o", "t.csv")
     table = ["t.csv", "--target", "target", *words]
     local, exhaustive = roughcut.json("select", *table), roughcut.json("select", *table, "--exhaustive")
     assert set(local["selected"]) == set(exhaustive["selected"]) and not local["estimated"]
     assert answer(roughcut.json("select", *table, ranks=3)) == answer(local)
     exact = ["score", *table, "--attributes", weighted(exhaustive)]
-    for more in ([], ["--block-rows", 4500]):
+    for more in ([], ["--block-rows", 4000]):
         assert roughcut.json(*exact, *more)["value"] == pytest.approx(exhaustive["value"], abs=1e-6)
 
 

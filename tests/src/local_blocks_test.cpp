@@ -116,15 +116,21 @@ void check_engine(std::uint64_t seed, std::size_t rows) {
   const Subset base = random.below(4) == 0 ? Subset{} : Subset{{0, weight()}, {1, weight()}};
   const std::vector<Subset> extensions{{{2, weight()}}, {{2}, {3}}, {{0, weight()}}, {}};
 
-  const Request request{.base = base, .extensions = extensions, .at_a_glance = seed % 4 == 3};
+  const Request request{
+      .base = base, .extensions = extensions, .at_a_glance = seed % 4 == 3, .shuffled = seed % 6 == 1};
 
   const std::vector<LocalBlock> blocks = engine.blocks_of(base, request.at_a_glance);
   const std::vector<double> base_terms = reference::local_terms(columns, base, sample, blocks);
+  std::vector<Column> seen = columns;
+  for (std::size_t place = base.size(); request.shuffled && place < seen.size(); ++place) {
+    for (std::size_t row = 0; row < sample.rows.size(); ++row)
+      seen[place].values[sample.rows[row]] = columns[place].values[sample.rows[sample.shuffled[row]]];
+  }
   std::vector<Score> expected;
   for (Subset subset : extensions) {
     subset.insert(subset.end(), base.begin(), base.end());
     expected.push_back(
-        reference::local_score(reference::local_terms(columns, subset, sample, blocks), base_terms, sample));
+        reference::local_score(reference::local_terms(seen, subset, sample, blocks), base_terms, sample));
   }
   for (std::int64_t left = runnable_instruction_sets(); left != 0; left &= left - 1) {
     SCOPED_TRACE(instruction_set_name(left & -left));

@@ -1,0 +1,81 @@
+// On a short table, the score tests keep relevant columns that the rows are too few to show to be needless.
+#include <algorithm>
+#include <numbers>
+
+#include "default_method.hpp"
+#include "loo/score_tester.hpp"
+#include "search/shuffle_test.hpp"
+
+namespace roughcut {
+namespace {
+
+/// Roughly, the size of a normal deviate with this p-value.
+double z_of(double p_value) {
+  const double surprise = -std::log(p_value + 1e-300);
+  return std::sqrt(std::max(0.0, 2 * surprise - std::log(1 + std::numbers::pi * surprise)));
+}
+
+}  // namespace
+
+std::vector<int> ScoreTester::relevant_leftovers() const {
+  const auto less_alike_than = [&](double share) {
+    std::pair<std::vector<int>, std::vector<double>> left{open_attributes(), {}};
+    std::erase_if(left.first, [&](int a) { return resemblances_[a] >= share; });
+    for (const int a : left.first) left.second.push_back(alone_[a]);
+    return left;
+  };
+  // Those that are no copies must show that the leftovers are more than noise, singly or together.
+  const auto [others, their_p_values] = less_alike_than(loo::copy_share);
+  if (relevance_limit(their_p_values) == 0) {
+    if (p_limit(their_p_values, loo::loosest_level) == 0) return {};
+    ShuffleTest shuffles(target_places_, seed_);
+    for (const int a : others) {
+      if (table_.owners[a] == world_.rank()) shuffles.add(some_places_[a]);
+    }
+    world_.sum(shuffles.sums);
+    if (shuffles.p_value() > loo::relevance_level) return {};
+  }
+  auto [pool, p_values] = less_alike_than(loo::likely_copy_share);
+  const double limit = p_limit(p_values, loo::loosest_level);
+  std::erase_if(pool, [&](int a) { return alone_[a] >= limit; });
+  return pool;
+}
+
+void ScoreTester::add_likely_columns(const TestRequest& request, Findings& findings) {
+  const double most = std::min(loo::most_likely_share * static_cast<double>(taken_.size()),
+                               loo::most_likely_factor * std::sqrt(model_.groups()));
+  const auto has_room = [&] {
+    return room_left(request) > 0 &&
+           static_cast<double>(1 + std::count(taken_.begin(), taken_.end(), 1)) <= most;
+  };
+  const auto may_matter = [&](double z) {
+    return model_.bits_of(std::pow(z + loo::doubt_z, 2)) > loo::doubted_thresholds * request.threshold;
+  };
+  // On a tall table, a column that may matter has passed its test.
+  if (!has_room() || !may_matter(z_of(loo::weak_level / static_cast<double>(taken_.size())))) return;
+  std::vector<int> pool = relevant_leftovers();
+  if (!request.has_gain_left && !pool.empty()) model_.fit(loo::settled_share * request.threshold);
+  while (has_room() && !pool.empty()) {
+    const std::vector<Evidence> evidence = test(pool);
+    std::vector<int> still;
+    Find best{Find::Kind::likely, {}, 0};
+    double best_promise = 0;
+    for (std::size_t i = 0; i < pool.size(); ++i) {
+      if (!may_matter(z_of(evidence[i].p_value))) continue;
+      still.push_back(pool[i]);
+      // What it adds is known only roughly, so what it tells alone counts half, as far as that is new.
+      const double promise =
+          z_of(evidence[i].p_value) + z_of(alone_[pool[i]]) * std::sqrt(1 - resemblances_[pool[i]]) / 2;
+      if (promise <= best_promise) continue;
+      best_promise = promise;
+      best = {Find::Kind::likely, {pool[i]}, evidence[i].gain};
+    }
+    if (best.attributes.empty()) return;
+    take(best.attributes.front(), Form::line);
+    findings.finds.push_back(best);
+    pool = std::move(still);
+    std::erase_if(pool, [&](int a) { return taken_[a] != 0 || resemblances_[a] >= loo::likely_copy_share; });
+  }
+}
+
+}  // namespace roughcut
