@@ -91,9 +91,9 @@ inline constexpr double difference_thresholds = 10;
 
 /// A relevant column is kept while its gain, plus this many standard errors, is more than so many times λ.
 inline constexpr double doubt_z = 2;
-inline constexpr double doubted_thresholds = 3;
+inline constexpr double doubted_thresholds = 6;
 /// Up to this share of the columns are kept so, and this many times √n: a model can use no more.
-inline constexpr double most_likely_share = 0.6;
+inline constexpr double most_likely_share = 0.55;
 inline constexpr double most_likely_factor = 3;
 /// Here a column must be this like a kept one to be left out as its copy.
 inline constexpr double likely_copy_share = 0.9;

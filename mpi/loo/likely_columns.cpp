@@ -48,11 +48,17 @@ void ScoreTester::add_likely_columns(const TestRequest& request, Findings& findi
     return room_left(request) > 0 &&
            static_cast<double>(1 + std::count(taken_.begin(), taken_.end(), 1)) <= most;
   };
-  const auto may_matter = [&](double z) {
-    return model_.bits_of(std::pow(z + loo::doubt_z, 2)) > loo::doubted_thresholds * request.threshold;
+  const auto most_gain = [&](double p_value) {
+    return model_.bits_of(std::pow(z_of(p_value) + loo::doubt_z, 2));
+  };
+  const auto attributes = static_cast<double>(taken_.size());
+  const auto may_matter = [&](int a, double p_value) {
+    // One that surely tells something alone is no lucky pick among many, so its test needs no allowance.
+    const bool is_shown = alone_[a] * attributes < loo::relevance_level && p_value < loo::weak_level;
+    return most_gain(p_value) > (is_shown ? 1 : loo::doubted_thresholds) * request.threshold;
   };
   // On a tall table, a column that may matter has passed its test.
-  if (!has_room() || !may_matter(z_of(loo::weak_level / static_cast<double>(taken_.size())))) return;
+  if (!has_room() || most_gain(loo::weak_level / attributes) <= request.threshold) return;
   std::vector<int> pool = relevant_leftovers();
   if (!request.has_gain_left && !pool.empty()) model_.fit(loo::settled_share * request.threshold);
   while (has_room() && !pool.empty()) {
@@ -61,7 +67,7 @@ void ScoreTester::add_likely_columns(const TestRequest& request, Findings& findi
     Find best{Find::Kind::likely, {}, 0};
     double best_promise = 0;
     for (std::size_t i = 0; i < pool.size(); ++i) {
-      if (!may_matter(z_of(evidence[i].p_value))) continue;
+      if (!may_matter(pool[i], evidence[i].p_value)) continue;
       still.push_back(pool[i]);
       // What it adds is known only roughly, so what it tells alone counts half, as far as that is new.
       const double promise =

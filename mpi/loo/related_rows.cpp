@@ -69,7 +69,7 @@ std::size_t group_near_copies(const World& world, RowProbe& probe, Problem& prob
     probe.probe(world, rows);
     radius = copy_radius(probe.nearest, widest, loo::entity_share);
   }
-  if (!radius) return 0;
+  if (!radius || are_crowded(probe.sketches, probe.probes, probe.nearest, *radius)) return 0;
   const Groups copies = code_values(join_near_copies(probe.sketches, *radius));
   return are_clusters(copies, problem.target) ? 0 : merge(problem.groups, copies);
 }

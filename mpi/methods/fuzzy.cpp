@@ -30,8 +30,12 @@ constexpr Stage relating{"binning, and looking for related rows", 0.4, 0.6};
 constexpr Stage sampling{"drawing the sample", 0.6, 0.68};
 constexpr double share_a_request = 0.02;
 
+std::size_t count_groups(const Scoring& scoring) {
+  return 1 + *std::max_element(scoring.groups.begin(), scoring.groups.end());
+}
+
 void note_findings(const Scoring& scoring, const Selection& selection, double tolerance, Problem& problem) {
-  const std::size_t groups = 1 + *std::max_element(scoring.groups.begin(), scoring.groups.end());
+  const std::size_t groups = count_groups(scoring);
   if (problem.groups.empty() && groups < problem.rows()) {
     problem.notes.push_back(note_on_copies(problem.rows() - groups, false));
   }
@@ -70,7 +74,7 @@ StateAccess select(Job& job, Json& document) {
   const Scoring scoring = make_scoring(job, problem);
   std::optional<ScoreTester> tester;
   if (guarded) {
-    settings.blind_score = target_entropy(scoring.target);
+    if (count_groups(scoring) < scoring.rows()) settings.blind_score = target_entropy(scoring.target);
     tester.emplace(job.world, problem.attributes, std::move(*related), scoring, [&job] {
       job.console.progress(0);
       job.checkpoint->safe_point();

@@ -105,15 +105,11 @@ class GuardedSearch {
   /// A strengthening's is its gain. A move that brings attributes pays λ for each, and z standard errors.
   double net_gain(const Subset& move, const Score& score, double z) const {
     if (new_in(move) == 0) return walk_.beats_threshold(score.gain) ? score.gain : score.gain - threshold_;
-    // Leaving a row out makes the empty subset a little worse than a blind guess. Many attributes of noise
-    // leave a row no neighbours, and so win that back.
-    const double gain =
-        move.size() > 1 ? std::min(score.gain, walk_.settings.blind_score - score.value) : score.gain;
     // A class of a few rows can sway all others' terms alike, which then understate the error. The gain of n
     // rows is a log-likelihood ratio, so it stands at most √(2 n ln 2 × gain) errors above chance.
-    const double least_error =
-        std::sqrt(std::max(0.0, gain) / (2 * std::numbers::ln2 * static_cast<double>(walk_.traits.rows)));
-    return gain - static_cast<double>(new_in(move)) * threshold_ -
+    const double least_error = std::sqrt(std::max(0.0, score.gain) /
+                                         (2 * std::numbers::ln2 * static_cast<double>(walk_.traits.rows)));
+    return score.gain - static_cast<double>(new_in(move)) * threshold_ -
            z * std::max(score.gain_error, least_error);
   }
 
@@ -129,11 +125,15 @@ class GuardedSearch {
   /// What a move surely gains with its new attributes shuffled. Noise gains where the neighbours mislead,
   /// since it leaves a row fewer of them.
   double gain_by_chance(const Subset& move) {
-    if (walk_.traits.block_rows == 0) return 0;
+    // Leaving a group out makes the empty subset worse than a blind guess, and many attributes of noise win
+    // that back. A shuffle would not show it, as it breaks up the groups.
+    const double won_back =
+        move.size() > 1 ? std::max(0.0, selection_.value - walk_.settings.blind_score) : 0;
+    if (walk_.traits.block_rows == 0) return won_back;
     const Request request{
         .base = selection_.chosen, .extensions = {move}, .with_errors = true, .shuffled = true};
     const Score score = walk_.scorer.score(request).front();
-    return std::max(0.0, score.gain - score.gain_error);
+    return std::max(won_back, score.gain - score.gain_error);
   }
 
   /// Scores the moves, and takes the one with the best net gain if that is positive. A move that pays

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 
@@ -79,6 +80,22 @@ std::optional<int> copy_radius(const std::vector<std::vector<Neighbour>>& probes
     best = radius;
   }
   return best;
+}
+
+bool are_crowded(const std::vector<Sketch>& sketches, std::span<const std::uint32_t> probes,
+                 const std::vector<std::vector<Neighbour>>& nearest, int radius) {
+  int lead = 0;
+  for (std::size_t p = 0; p < probes.size(); ++p) {
+    if (nearest[p].empty() || nearest[p].front().distance > radius) continue;
+    const Sketch& own = sketches[probes[p]];
+    const auto is_one_off = [&](const Neighbour& other) {
+      return other.distance > radius &&
+             std::inner_product(own.begin(), own.end(), sketches[other.row].begin(), 0, std::plus(),
+                                std::not_equal_to()) == 1;
+    };
+    lead += std::any_of(nearest[p].begin(), nearest[p].end(), is_one_off) ? 1 : -1;
+  }
+  return lead > 0;
 }
 
 std::vector<std::span<const std::uint32_t>> cut_by_sketch(const std::vector<Sketch>& sketches,

@@ -43,6 +43,11 @@ std::vector<std::vector<Neighbour>> nearest_rows(const std::vector<Sketch>& sket
 /// counts against it.
 std::optional<int> copy_radius(const std::vector<std::vector<Neighbour>>& probes, int widest, double share);
 
+/// Whether most of the probes that have copies also have a row that differs in just one column. Their copies
+/// are then only the commonest combinations of a few values.
+bool are_crowded(const std::vector<Sketch>& sketches, std::span<const std::uint32_t> probes,
+                 const std::vector<std::vector<Neighbour>>& nearest, int radius);
+
 /// Cuts `rows` into blocks of near rows, at medians along seeded lines, and puts each block's together.
 /// Returns the blocks.
 std::vector<std::span<const std::uint32_t>> cut_by_sketch(const std::vector<Sketch>& sketches,

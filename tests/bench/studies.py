@@ -23,13 +23,13 @@ def with_count(figure: float, attributes: float) -> str:
     return f"{figure:.3f} ({attributes:.1f})"
 
 
-def default(folder: Path, scratch: Path) -> None:
+def default(folder: Path, scratch: Path, most_rows: int = 4000) -> None:
     """Every third table in order of name was held out while the search was tuned."""
     methods = ["all", "loo", *FILTERS]
     parts: dict[str, list[list[float]]] = {"tuned on": [], "held out": []}
     print_head("table", "attributes", "kept", *methods)
     for place, name in enumerate(table_names(folder)):
-        table = cut_table(folder, name, scratch, 4000)
+        table = cut_table(folder, name, scratch, most_rows)
         words = ["--methods", ",".join(methods), "--same-count", "--models", "forest", "--trees", 50]
         results = by_method(table.evaluate(*words), "forest")
         counts = [results[method]["attributes"] for method in ("all", "loo")]
@@ -49,6 +49,10 @@ def default(folder: Path, scratch: Path) -> None:
     verdict("score less the best filter's", scores[1] - max(scores[2:]), at_least=0)
 
 
+def default_whole(folder: Path, scratch: Path) -> None:
+    default(folder, scratch, 10**9)
+
+
 def union(folder: Path, scratch: Path) -> None:
     """The whole KDD table, with each fourth row tested in turn. A forest on all of it would take long."""
     frame = pd.read_csv(cut_table(folder, "kdd2009_union", scratch, 10**6).path, dtype=str, na_filter=False)
@@ -65,7 +69,7 @@ def union(folder: Path, scratch: Path) -> None:
         figures.append((len(selected), result["auc"]))
         print_row(fold + 1, *figures[-1])
     verdict("most columns kept", max(figures)[0], at_most=15)
-    verdict("mean test AUC", np.mean(figures, axis=0)[1], at_least=0.735)
+    verdict("mean test AUC", np.mean(figures, axis=0)[1], at_least=0.74)
 
 
 def compare(tables: list[Table], methods: list[str], models: list[str], *words: object) -> None:
@@ -146,7 +150,7 @@ def label_free(folder: Path, scratch: Path) -> None:
     compare(tables, ["all", "mfsc", "fsfc", "term-strength", "fcbf"], ["kmeans", "bayes"], "--same-count")
 
 
-STUDIES = {study.__name__: study for study in (default, union, fuzzy, churn, rules, label_free)}
+STUDIES = {study.__name__: study for study in (default, default_whole, union, fuzzy, churn, rules, label_free)}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
