@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-/// Every tuned number of the default method, `loo`. docs/methods.md describes the steps that use them.
+/// Every tuned number of the default method, `loo`. docs/default-method.md describes the steps that use them.
 namespace roughcut::loo {
 
 // The sample and its blocks.

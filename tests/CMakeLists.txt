@@ -42,6 +42,9 @@ foreach(script ${scripts})
     "${mpi_environment};ROUGHCUT=$<TARGET_FILE:roughcut>;ROUGHCUT_TEST_DATA=${ROUGHCUT_TEST_DATA}")
 endforeach()
 
+set_tests_properties(unit ranks_1 ranks_3 cli_apply cli_command_line cli_evaluate cli_read_formats cli_read_text
+                     cli_select cli_stored cli_weak_columns PROPERTIES LABELS quick)
+
 # Each file is a small program that a benchmark script runs as its baseline.
 file(GLOB baselines CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source ${baselines})

@@ -11,8 +11,8 @@ from measure import roughcut
 
 # Name, the table's kind, rows and columns, and the command.
 JOBS = [
-    ("loo, exact", "churn", 16_000, 230, "select"),
-    ("loo, estimated", "mixed", 200_000, 12, "select"),
+    ("loo, wide", "churn", 200_000, 230, "select"),
+    ("loo, narrow", "mixed", 2_000_000, 12, "select"),
     ("hu", "mixed", 60_000, 30, "select --method hu"),
     ("cebarknc", "churn", 200_000, 77, "select --method cebarknc"),
     ("pawlak", "mixed", 1_000_000, 30, "select --method pawlak --discretize frequency"),
