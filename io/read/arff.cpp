@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "read/date_pattern.hpp"
 #include "read/formats.hpp"
 #include "read/limits.hpp"
+#include "read/numbers.hpp"
 #include "read/scanner.hpp"
 #include "read/unicode.hpp"
+#include "table/cell_text.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -51,12 +54,6 @@ class Tokens : public Scanner {
   std::string unquoted_;
 };
 
-/// The order of the fields in a Java date pattern.
-DateOrder order_of(std::string_view pattern) {
-  if (pattern.find('y') <= std::min(pattern.find('d'), pattern.find('M'))) return DateOrder::ymd;
-  return pattern.find('d') < pattern.find('M') ? DateOrder::dmy : DateOrder::mdy;
-}
-
 ColumnLayout declared_attribute(Tokens& tokens) {
   ColumnLayout column{std::string(tokens.word()), Declared::categories};
   require_utf8(column.name, tokens.line);
@@ -76,7 +73,7 @@ ColumnLayout declared_attribute(Tokens& tokens) {
   if (type == "string") return column;
   column.declared = Declared::numbers;
   if (type == "date") {
-    column.dates = order_of(tokens.word());
+    if (!tokens.at_end()) column.date_pattern = tokens.word();
   } else if (type != "numeric" && type != "real" && type != "integer") {
     throw LineFault(tokens.line, "the type of '{}' must be numeric, string, date or {{values}}, not '{}'",
                     excerpt(column.name), excerpt(type));
@@ -84,9 +81,21 @@ ColumnLayout declared_attribute(Tokens& tokens) {
   return column;
 }
 
+/// A date in ISO 8601, which means the same in every part of a table, whatever pattern each declares.
+std::string iso_text(std::string_view text, const ColumnLayout& column, std::uint64_t line) {
+  if (const auto moment = parse_by_pattern(text, column.date_pattern))
+    return cell_text({.name = "", .quantity = moment->quantity}, moment->seconds);
+  // Other text may be a mark for a gap, which typing will see.
+  if (!number_value(text, '.') && !is_moment(text)) return std::string(text);
+  throw LineFault(line, "'{}' does not fit the pattern '{}' that is declared for '{}'", excerpt(text),
+                  excerpt(column.date_pattern), excerpt(column.name));
+}
+
 double take_value(Tokens& tokens, const Layout& layout, std::size_t column, Block& block) {
   const std::string_view text = tokens.word();
   if (text == "?" && !tokens.was_quoted) return missing_cell;
+  if (!layout.columns[column].date_pattern.empty() && layout.columns[column].storage != Storage::dropped)
+    return block.cell_of(iso_text(text, layout.columns[column], tokens.line), layout, column, tokens.line);
   const std::size_t known = block.dictionary.size();
   const double cell = block.cell_of(text, layout, column, tokens.line);
   const std::vector<std::string>& allowed = layout.columns[column].allowed;

@@ -15,6 +15,7 @@ constexpr std::size_t most_block_cells = std::size_t{1} << 27;
 }  // namespace
 
 std::string_view implied_text(const ColumnLayout& column) {
+  if (!column.date_pattern.empty()) return "1970-01-01";
   if (column.declared == Declared::numbers) return "0";
   return column.allowed.empty() ? std::string_view() : column.allowed[0];
 }
@@ -43,6 +44,7 @@ double Block::cell_of(std::string_view text, const Layout& layout, std::size_t c
   const char* const end = text.data() + text.size();
   if (double value = 0; storage == Storage::numbers &&
                         plain_number(text.data(), end, layout.decimal.value_or('.'), value) == end) {
+    if (!shapes.empty()) shapes[column] |= shapes::of(text, layout.decimal.value_or('.'));
     return value;
   }
   require_cell_size(text, line);
@@ -53,6 +55,7 @@ void parse_block(std::string_view text, const Layout& layout, Block& block) {
   block.rows = 0;
   block.lines = 0;
   block.listed.clear();
+  block.shapes.clear();
   block.dictionary.clear();
   block.fault.reset();
   try {

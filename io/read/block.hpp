@@ -9,6 +9,7 @@
 #include "read/dictionary.hpp"
 #include "read/fault.hpp"
 #include "read/layout.hpp"
+#include "read/number_shapes.hpp"
 #include "read/unicode.hpp"
 
 namespace roughcut {
@@ -33,6 +34,8 @@ struct Block {
   bool lists_cells = false;
   std::vector<ListedCell> listed;
   Dictionary dictionary;
+  /// How each column's numbers were written. Empty for a format that declares its types.
+  std::vector<shapes::Set> shapes;
   /// What stopped the parser.
   std::optional<LineFault> fault;
 

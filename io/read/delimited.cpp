@@ -25,10 +25,12 @@ namespace {
                   counted(cells.size(), "cell"), columns, excerpt(*stray));
 }
 
-bool repeats_header(std::string_view rest, const std::string& header) {
-  if (rest[0] != header[0] && rest[0] != '\xef') return false;
-  rest = without_byte_order_mark(rest);
-  return rest.size() > header.size() && rest.starts_with(header) && is_line_end(rest[header.size()]);
+bool repeats_header(std::string_view rest, const Layout& layout) {
+  return std::any_of(layout.header_lines.begin(), layout.header_lines.end(), [&](const std::string& header) {
+    if (rest[0] != header[0] && rest[0] != '\xef') return false;
+    const std::string_view row = without_byte_order_mark(rest);
+    return row.size() > header.size() && row.starts_with(header) && is_line_end(row[header.size()]);
+  });
 }
 
 /// Whether a cell is its own text: it has no quotes, padding or guard against formulas to lose.
@@ -47,7 +49,11 @@ class CellReader {
         separator_(layout.dialect.separator),
         decimal_(layout.decimal.value_or('.')),
         storage_(unquoted_storage()),
-        splitter_(storage_, separator_, decimal_) {}
+        splitter_(storage_, separator_, decimal_) {
+    block.shapes.assign(layout.columns.size(), 0);
+    for (const ColumnLayout& column : layout.columns)
+      may_hold_codes_.push_back(column.may_hold_codes ? 1 : 0);
+  }
 
   /// Reads at least the first cell of the row at the cursor, and returns how many. The cursor stops at the
   /// end of the last.
@@ -69,8 +75,12 @@ class CellReader {
       cursor_.at = cell.data();
       row[column] = read_cell(column, line);
       // Quotes held a separator or a line end, so the later cuts are wrong.
-      if (cursor_.at != cell.data() + cell.size()) return column + 1;
+      if (cursor_.at != cell.data() + cell.size()) {
+        splitter_.confirm(column);
+        return column + 1;
+      }
     }
+    splitter_.confirm(found);
     cursor_.at = text + splitter_.start(found) - 1;
     return found;
   }
@@ -82,11 +92,18 @@ class CellReader {
                                  ? plain_number(cursor_.at, cursor_.end, decimal_, value)
                                  : nullptr;
     if (stop != nullptr && (*stop == separator_ || is_line_end(*stop))) {
+      if (may_hold_codes_[column] != 0) block_.shapes[column] |= shapes::of({cursor_.at, stop}, decimal_);
       cursor_.at = stop;
       return value;
     }
     if (*cursor_.at == separator_ && separator_ != ' ') return missing_cell;
     return block_.cell_of(cursor_.take_cell(), layout_, column, line);
+  }
+
+  /// To be called after the last row.
+  void collect_shapes() {
+    for (std::size_t column = 0; column < storage_.size(); ++column)
+      block_.shapes[column] |= splitter_.shapes_of(column);
   }
 
  private:
@@ -105,6 +122,7 @@ class CellReader {
   char separator_;
   char decimal_;
   std::vector<Storage> storage_;
+  std::vector<std::uint8_t> may_hold_codes_;
   RowSplitter splitter_;
 };
 
@@ -118,7 +136,7 @@ void parse_delimited(std::string_view text, const Layout& layout, Block& block) 
     if (cursor.skip_empty_row()) continue;
     const char* const row_start = cursor.at;
     const std::uint64_t line = cursor.line;
-    if (!layout.header_line.empty() && repeats_header({cursor.at, cursor.end}, layout.header_line)) {
+    if (repeats_header({cursor.at, cursor.end}, layout)) {
       cursor.take_record();
       continue;
     }
@@ -128,7 +146,7 @@ void parse_delimited(std::string_view text, const Layout& layout, Block& block) 
     for (; more && column < columns; ++column, more = cursor.more_cells())
       row[column] = reader.read_cell(column, line);
     require_record_size(cursor.at - row_start, line);
-    bool ragged = column + (layout.last_is_optional ? 1 : 0) < columns;
+    bool ragged = column + layout.optional_columns < columns;
     for (; more && !ragged; more = cursor.more_cells()) ragged = !cursor.take_cell().empty();
     if (ragged) {
       cursor.at = row_start;
@@ -137,6 +155,7 @@ void parse_delimited(std::string_view text, const Layout& layout, Block& block) 
     }
     std::fill(row + column, row + columns, missing_cell);
   }
+  reader.collect_shapes();
   block.lines = cursor.line;
 }
 

@@ -23,21 +23,27 @@ bool looks_like_cxt(std::string_view head);
 std::optional<Layout> cxt_layout(std::string_view head, bool is_whole);
 void parse_cxt(std::string_view text, const Layout& layout, Block& block);
 
-/// The indices that LIBSVM rows use. Only a reading of all rows tells how many columns there are.
-struct IndexRange {
+/// What only a reading of all LIBSVM rows tells.
+struct LibsvmSurvey {
+  /// The indices in use.
   std::int64_t first = 1;
   std::int64_t last = 0;
+  /// Whether a row has several labels, as in 1,20.
+  bool has_label_lists = false;
 
-  IndexRange with(IndexRange other) const {
-    return {std::min(first, other.first), std::max(last, other.last)};
+  LibsvmSurvey with(LibsvmSurvey other) const {
+    return {std::min(first, other.first), std::max(last, other.last),
+            has_label_lists || other.has_label_lists};
   }
 };
 
 bool looks_like_libsvm(std::string_view head);
 /// Has just the label's column, until `add_libsvm_columns`.
 Layout libsvm_layout(std::string_view head);
-void widen_to_libsvm_rows(std::string_view text, IndexRange& range);
-void add_libsvm_columns(IndexRange range, Layout& layout);
+void survey_libsvm_rows(std::string_view text, LibsvmSurvey& survey);
+/// Widens the survey to the column with this name, if it is one like V12.
+void include_libsvm_column(std::string_view name, LibsvmSurvey& survey);
+void add_libsvm_columns(LibsvmSurvey survey, Layout& layout);
 void parse_libsvm(std::string_view text, const Layout& layout, Block& block);
 
 }  // namespace roughcut

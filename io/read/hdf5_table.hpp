@@ -8,6 +8,7 @@
 
 #include "hdf5/handle.hpp"
 #include "read/block.hpp"
+#include "read/hdf5_matrix.hpp"
 #include "read/raw_column.hpp"
 
 namespace roughcut {
@@ -23,6 +24,8 @@ class Hdf5Table {
   /// Our own table is read by columns, and a plain dataset by rows.
   bool is_stored_by_column() const { return !matrix_; }
 
+  /// Refuses cells that were never written.
+  void require_written() const;
   /// Appends the table's columns `first`, `first + step`, ... to those of `columns` that are not null.
   void append_columns(std::size_t first, std::size_t step, std::span<RawColumn* const> columns) const;
   /// How many rows of a plain dataset to read at once.
@@ -31,7 +34,6 @@ class Hdf5Table {
 
  private:
   void open_table();
-  void open_matrix(const ReadSettings& settings);
   void read_column(std::size_t column, RawColumn& raw) const;
   template <class Work>
   void guarded(const Work& work) const;
@@ -39,7 +41,7 @@ class Hdf5Table {
   std::string path_;
   Layout layout_;
   std::optional<h5::Handle> file_;
-  std::optional<h5::Handle> matrix_;
+  std::optional<Hdf5Matrix> matrix_;
   std::optional<h5::Handle> numbers_;
   std::optional<h5::Handle> codes_;
   /// Each column's place in `numbers_` or `codes_`.

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "read/dates.hpp"
 #include "read/dictionary.hpp"
-#include "read/fault.hpp"
+#include "read/gap_marks.hpp"
 #include "read/numbers.hpp"
 
 namespace roughcut {
 namespace {
 
 constexpr std::size_t most_title_rows = 60;
+constexpr std::size_t most_rows_below_header = 4;
 
 std::optional<double> ordered_value(const std::string& cell) {
   for (const char decimal : {'.', ','}) {
@@ -33,6 +34,10 @@ bool is_alphabet(const std::vector<std::string>& cells) {
   return cells.size() > 1;
 }
 
+bool is_year(double value) {
+  return value >= 1900 && value <= 2100 && value == std::floor(value);
+}
+
 /// Equal, or numbered alike, as id7 and id12 are.
 bool are_alike(std::string_view a, std::string_view b) {
   const auto stem = [](std::string_view text) {
@@ -51,7 +56,23 @@ struct Evidence {
   /// Its texts that are seen again below, and those in text columns that are not, though others repeat.
   std::size_t recurring = 0;
   std::size_t outstanding = 0;
+  /// How likely a row of data is to have such outstanding texts, judged by how many others occur just once.
+  double chance = 1;
+  /// In ordered columns: its empty cells where no row below has one, and its cells that mark a gap or hint at
+  /// one.
+  std::size_t blanks = 0;
+  std::size_t unknowns = 0;
+  /// Its numbers that are years, above a number that is none.
+  std::size_t years = 0;
 };
+
+/// As below a row of names that each span several years.
+bool is_run_of_years(const Evidence& evidence) {
+  const std::vector<double>& numbers = evidence.numbers;
+  const auto [first, last] = std::minmax_element(numbers.begin(), numbers.end());
+  return numbers.size() > 1 && evidence.years == numbers.size() && evidence.recurring == 0 &&
+         *last - *first < static_cast<double>(numbers.size());
+}
 
 class Judge {
  public:
@@ -79,12 +100,19 @@ class Judge {
     Dictionary distinct;
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const std::string& cell = cells[column];
+      const bool is_in_order = column < width_ && is_ordered[column];
+      evidence.blanks += is_in_order && cell.empty() && is_full_below(row, column) ? 1 : 0;
       if (cell.empty()) continue;
       ++evidence.filled;
       distinct.add(cell, 0);
-      if (column >= width_ || settings_.marks_gap(cell)) continue;
-      if (const auto value = is_ordered[column] ? ordered_value(cell) : std::nullopt) {
+      if (column >= width_) continue;
+      if (settings_.marks_gap(cell)) {
+        evidence.unknowns += is_in_order ? 1 : 0;
+        continue;
+      }
+      if (const auto value = is_in_order ? ordered_value(cell) : std::nullopt) {
         evidence.numbers.push_back(*value);
+        evidence.years += is_year(*value) && !has_year_below(row, column) ? 1 : 0;
       } else {
         weigh_text(row, column, evidence);
       }
@@ -116,16 +144,34 @@ class Judge {
     }
     if (numbers == 0) return text_holds_names(row, evidence);
     if (evidence.words >= 2 * numbers || has_numbers_for_names(row, evidence)) return true;
+    if (evidence.years == numbers && evidence.recurring == 0 && evidence.words + evidence.outstanding > 0)
+      return true;
     // A word among many numbers is a stray, which the column's type will report.
     const bool has_sign_of_names = numbers < 4 * evidence.words && evidence.recurring == 0;
     return has_sign_of_names ? std::nullopt : std::optional(false);
   }
 
-  bool holds_units(std::size_t row) const {
+  /// Whether a row below the header is more of the header: units, types, a survey's questions. None if it may
+  /// as well be data.
+  std::optional<bool> continues_header(std::size_t row, std::size_t header) const {
     const Evidence evidence = weigh(row);
-    if (width_ < 2 || rows_[row].cells.size() > width_ || !evidence.numbers.empty() || evidence.words == 0)
-      return false;
-    return evidence.recurring == 0 && (evidence.words > 1 || evidence.filled == 1);
+    if (width_ < 2 || evidence.filled > width_ || is_copied_among_data(row)) return false;
+    if (!evidence.numbers.empty()) return is_run_of_years(evidence) ? std::nullopt : std::optional(false);
+    // A row of data whose numbers are unknown.
+    if (evidence.unknowns > 0 && evidence.unknowns >= evidence.words) return false;
+    // A survey lists the choices of one question under one name, and they recur as its answers.
+    if (evidence.blanks > 0 && fills_in_names(row, header)) return true;
+    const std::size_t foreign = evidence.words + (evidence.chance < 0.1 ? evidence.outstanding : 0);
+    const bool is_odd = foreign > 0 && evidence.words + evidence.blanks > 0;
+    // A type such as Orange's "d" may happen to be a category too.
+    if (evidence.recurring > 0)
+      return is_odd && foreign + evidence.blanks > evidence.recurring ? std::nullopt : std::optional(false);
+    const bool follows_names = row > header + 1 && (foreign > 0 || evidence.filled == 1);
+    const bool names_numbers =
+        evidence.words > 0 && (evidence.words + evidence.blanks > 1 || foreign > 2 || evidence.filled == 1);
+    const bool repeats_a_word = foreign > 1 && evidence.distinct < evidence.filled;
+    if (follows_names || names_numbers || repeats_a_word) return true;
+    return is_odd || foreign > 1 ? std::nullopt : std::optional(false);
   }
 
  private:
@@ -142,6 +188,41 @@ class Judge {
     return recurs_plainly ? std::optional(false) : std::nullopt;
   }
 
+  /// Joined files repeat a row of the header only together with the row above it.
+  bool is_copied_among_data(std::size_t row) const {
+    for (std::size_t later = row + 1; later < rows_.size(); ++later) {
+      if (rows_[later].cells == rows_[row].cells && rows_[later - 1].cells != rows_[row - 1].cells)
+        return true;
+    }
+    return false;
+  }
+
+  /// Whether the row has text where the header has no name, the column of row labels aside.
+  bool fills_in_names(std::size_t row, std::size_t header) const {
+    const std::vector<std::string>& names = rows_[header].cells;
+    const std::vector<std::string>& cells = rows_[row].cells;
+    for (std::size_t column = 1; column < std::min(names.size(), cells.size()); ++column) {
+      if (names[column].empty() && !cells[column].empty()) return true;
+    }
+    return false;
+  }
+
+  /// Whether the column's cells below `row` are all filled, but for copies of that row.
+  bool is_full_below(std::size_t row, std::size_t column) const {
+    return std::none_of(rows_.begin() + row + 1, rows_.end(), [&](const SampleRow& later) {
+      return later.cells.size() == width_ && later.cells[column].empty() && later.cells != rows_[row].cells;
+    });
+  }
+
+  bool has_year_below(std::size_t row, std::size_t column) const {
+    for (std::size_t later = row + 1; later < rows_.size(); ++later) {
+      const std::vector<std::string>& cells = rows_[later].cells;
+      if (const auto value = column < cells.size() ? ordered_value(cells[column]) : std::nullopt)
+        return *value > 1500 && *value < 2500 && *value == std::floor(*value);
+    }
+    return false;
+  }
+
   /// The width without trailing separators.
   std::size_t filled_width() const {
     std::size_t width = 0;
@@ -154,7 +235,7 @@ class Judge {
   }
 
   void weigh_text(std::size_t row, std::size_t column, Evidence& evidence) const {
-    std::set<std::string_view> below;
+    std::map<std::string_view, std::size_t> below;
     std::size_t count = 0;
     for (std::size_t later = row + 1; later < rows_.size(); ++later) {
       const std::vector<std::string>& cells = rows_[later].cells;
@@ -164,13 +245,17 @@ class Judge {
         ++evidence.recurring;
         return;
       }
-      if (!is_ordered[column]) below.insert(cells[column]);
+      if (!is_ordered[column]) ++below[cells[column]];
       ++count;
     }
     if (is_ordered[column]) {
       ++evidence.words;
+      evidence.unknowns += hints_at_gap(rows_[row].cells[column]) ? 1 : 0;
     } else if (count > 0 && 2 * below.size() <= count) {
       ++evidence.outstanding;
+      const auto singles =
+          std::count_if(below.begin(), below.end(), [](const auto& text) { return text.second == 1; });
+      evidence.chance *= static_cast<double>(singles + 1) / static_cast<double>(count + 1);
     }
   }
 
@@ -194,12 +279,8 @@ class Judge {
       return false;
     const bool by_one = numbers.back() - numbers.front() == static_cast<double>(numbers.size() - 1);
     if (evidence.words > 0 || (by_one && evidence.outstanding > 0)) return true;
+    if (std::all_of(numbers.begin(), numbers.end(), is_year)) return evidence.years == numbers.size();
     const std::vector<double> next = weigh(row + 1).numbers;
-    const auto is_year = [](double value) {
-      return value >= 1900 && value <= 2100 && value == std::floor(value);
-    };
-    if (std::all_of(numbers.begin(), numbers.end(), is_year))
-      return !std::any_of(next.begin(), next.end(), is_year);
     const bool next_is_whole =
         std::all_of(next.begin(), next.end(), [](double x) { return x == std::floor(x); });
     if (by_one && numbers.front() == 0 && (numbers.size() > 3 || !next_is_whole))
@@ -257,18 +338,28 @@ TableStart find_table_start(const Sample& sample, const ReadSettings& settings) 
     const std::optional<bool> names =
         settings.header ? settings.header : judge.holds_names(start.data, judge.weigh(start.data));
     if (!names) {
-      throw LineFault(
-          sample.rows[start.data].line,
-          "this row may be the columns' names or data; say which with --header yes or --header no");
+      start.questions.push_back({sample.rows[start.data].line, "this row may be the columns' names or data",
+                                 "--header yes", "or --header no says which"});
     }
-    if (!*names) return start;
+    if (names == false) return start;
     start.header = start.data;
   }
   start.data = *start.header + 1;
   if (settings.skip_units) {
     start.data = std::min(start.data + *settings.skip_units, sample.rows.size());
-  } else if (start.data + 1 < sample.rows.size() && judge.holds_units(start.data)) {
-    ++start.data;
+    return start;
+  }
+  std::optional<std::uint64_t> doubtful_line;
+  for (; start.data + 1 < sample.rows.size() && start.data <= *start.header + most_rows_below_header;
+       ++start.data) {
+    const std::optional<bool> names = judge.continues_header(start.data, *start.header);
+    if (names == false) break;
+    if (!names && !doubtful_line) doubtful_line = sample.rows[start.data].line;
+  }
+  if (doubtful_line) {
+    start.questions.push_back({*doubtful_line, "this row may be more of the header, or data",
+                               fmt::format("--skip-units {}", start.data - *start.header - 1),
+                               "leaves it out, and --skip-units 0 keeps it"});
   }
   return start;
 }

@@ -2,14 +2,15 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <lzma.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 #include <boost/iostreams/concepts.hpp>
 #include <boost/iostreams/device/array.hpp>
 #include <boost/iostreams/device/file_descriptor.hpp>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
-#include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
 
 #ifdef ROUGHCUT_HAS_ISAL
@@ -32,6 +33,11 @@ constexpr std::streamsize buffer_bytes = 1 << 16;
 
 /// What a decompressor takes at once. It is small so that the bytes taken tell how far the text has come.
 constexpr std::streamsize packed_bytes = 1 << 13;
+
+/// Why a file that may well be sound cannot be unpacked.
+struct CannotUnpack : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// Passes bytes on, and counts them.
 class ByteCounter : public streams::multichar_input_filter {
@@ -72,6 +78,9 @@ class GzipDecompressor : public streams::multichar_input_filter {
       const bool at_end = state.avail_in == 0;
       if (state.block_state == ISAL_BLOCK_FINISH) {
         if (at_end) return -1;
+        // Tapes and some archivers pad a file with zeros, which gzip itself passes over.
+        for (; state.avail_in > 0 && *state.next_in == 0; --state.avail_in) ++state.next_in;
+        if (state.avail_in == 0) continue;
         isal_inflate_reset(&state);
         isal_gzip_header_init(&header_);
         in_header_ = true;
@@ -102,9 +111,53 @@ struct GzipDecompressor : streams::gzip_decompressor {
 };
 #endif
 
+/// Boost's own refuses a dictionary of more than 100 MiB.
+class XzDecompressor : public streams::multichar_input_filter {
+ public:
+  XzDecompressor() { check(lzma_stream_decoder(stream_.get(), UINT64_MAX, LZMA_CONCATENATED)); }
+
+  template <class Source>
+  std::streamsize read(Source& source, char* text, std::streamsize count) {
+    lzma_stream& stream = *stream_;
+    const auto room = static_cast<std::size_t>(count);
+    stream.next_out = reinterpret_cast<std::uint8_t*>(text);
+    stream.avail_out = room;
+    while (stream.avail_out == room && !has_ended_) {
+      if (stream.avail_in == 0) {
+        stream.next_in = reinterpret_cast<std::uint8_t*>(bytes_.data());
+        stream.avail_in = std::max<std::streamsize>(streams::read(source, bytes_.data(), packed_bytes), 0);
+      }
+      has_ended_ =
+          check(lzma_code(&stream, stream.avail_in == 0 ? LZMA_FINISH : LZMA_RUN)) == LZMA_STREAM_END;
+    }
+    return stream.avail_out == room ? -1 : static_cast<std::streamsize>(room - stream.avail_out);
+  }
+
+ private:
+  static lzma_ret check(lzma_ret status) {
+    if (status == LZMA_MEM_ERROR) throw CannotUnpack("its dictionary does not fit in memory");
+    if (status == LZMA_OPTIONS_ERROR) throw CannotUnpack("it uses a filter that this liblzma lacks");
+    if (status != LZMA_OK && status != LZMA_STREAM_END) throw std::ios_base::failure("xz");
+    return status;
+  }
+
+  std::shared_ptr<lzma_stream> stream_{new lzma_stream{}, [](lzma_stream* stream) {
+                                         lzma_end(stream);
+                                         delete stream;
+                                       }};
+  std::vector<char> bytes_ = std::vector<char>(packed_bytes);
+  bool has_ended_ = false;
+};
+
 /// Boost's own takes a file that is cut short for a whole one.
 class ZstdDecompressor : public streams::multichar_input_filter {
  public:
+  /// Allows the windows of `zstd --long=31`.
+  ZstdDecompressor() {
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
+
   template <class Source>
   std::streamsize read(Source& source, char* text, std::streamsize count) {
     ZSTD_outBuffer output{text, static_cast<std::size_t>(count), 0};
@@ -117,7 +170,11 @@ class ZstdDecompressor : public streams::multichar_input_filter {
       }
       if (input_.size == 0 && unfinished_ == 0) return -1;
       unfinished_ = ZSTD_decompressStream(context_.get(), &output, &input_);
-      if (ZSTD_isError(unfinished_) != 0 || (input_.size == 0 && output.pos == 0))
+      const ZSTD_ErrorCode fault = ZSTD_getErrorCode(unfinished_);
+      if (fault == ZSTD_error_dictionary_wrong) throw CannotUnpack("it needs the dictionary that packed it");
+      if (fault == ZSTD_error_memory_allocation || fault == ZSTD_error_frameParameter_windowTooLarge)
+        throw CannotUnpack("its window does not fit in memory");
+      if (fault != ZSTD_error_no_error || (input_.size == 0 && output.pos == 0))
         throw std::ios_base::failure("zstd");
     }
     return static_cast<std::streamsize>(output.pos);
@@ -212,7 +269,9 @@ Input::Compression Input::compression_of(std::string_view start) {
   if (start.starts_with("\x1f\x8b")) return Compression::gzip;
   if (start.starts_with("BZh") && start.ends_with("1AY&SY")) return Compression::bzip2;
   if (start.starts_with("\xfd\x37zXZ")) return Compression::xz;
-  if (start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("P*M\x18")) return Compression::zstd;
+  // A zstd file may start with a frame of other data, which has one of 16 signatures.
+  const bool skips_frame = start.size() > 4 && (start[0] & 0xf0) == 0x50 && start.substr(1, 3) == "*M\x18";
+  if (start.starts_with("\x28\xb5\x2f\xfd") || skips_frame) return Compression::zstd;
   return Compression::none;
 }
 
@@ -226,7 +285,7 @@ TextStream Input::open(std::uint64_t* bytes_taken) const {
   auto chain = std::make_shared<streams::filtering_istreambuf>();
   if (compression_ == Compression::gzip) chain->push(GzipDecompressor(), buffer_bytes);
   if (compression_ == Compression::bzip2) chain->push(streams::bzip2_decompressor(), buffer_bytes);
-  if (compression_ == Compression::xz) chain->push(streams::lzma_decompressor(), buffer_bytes);
+  if (compression_ == Compression::xz) chain->push(XzDecompressor(), buffer_bytes);
   if (compression_ == Compression::zstd) chain->push(ZstdDecompressor(), buffer_bytes);
   if (bytes_taken != nullptr) chain->push(ByteCounter(*bytes_taken), packed_bytes);
   if (held_) {
@@ -241,6 +300,8 @@ TextStream Input::open(std::uint64_t* bytes_taken) const {
       text.resize(before + chain->sgetn(text.data() + before, static_cast<std::streamsize>(count)));
     } catch (const std::ios_base::failure&) {
       throw Error(ExitCode::bad_data, "{} is damaged or cut short", input_name(path_));
+    } catch (const CannotUnpack& cause) {
+      throw Error(ExitCode::bad_data, "{} cannot be unpacked: {}", input_name(path_), cause.what());
     }
     return text.size() - before;
   };

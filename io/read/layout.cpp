@@ -4,28 +4,12 @@
 #include <utility>
 
 #include "read/formats.hpp"
+#include "read/signatures.hpp"
 #include "read/unicode.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
 namespace {
-
-void refuse_other_formats(std::string_view head) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signatures{{
-      {"PK\x03\x04", "a zip archive or an Excel workbook; unzip it, or save the sheet as CSV"},
-      {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
-      {"PAR1\x15", "a Parquet file; save it as CSV"},
-      {"\x89HDF", "an HDF5 file, which must be a plain file: not compressed, piped or given an --encoding"},
-      {"<?xml", "XML; save the table as CSV"},
-      {"{\"", "JSON; save the table as CSV"},
-      {"[{", "JSON; save the table as CSV"},
-  }};
-  for (const auto& [start, what] : signatures) {
-    if (head.starts_with(start)) throw LineFault(0, "this is {}", what);
-  }
-  const std::string_view first_line = head.substr(0, next_line(head, 0));
-  if (first_line.find('\0') != std::string_view::npos) require_utf8(first_line, 0);
-}
 
 Format format_of(std::string_view head, const ReadSettings& settings) {
   if (settings.format) return *settings.format;
@@ -59,10 +43,12 @@ std::optional<Layout> find_layout(std::string_view head, bool is_whole, const Re
   while (skipped.lines < settings.skip_lines.value_or(0) && !skipped.rest.empty()) skipped.take();
   if (skipped.rest.empty()) return is_whole ? std::optional(Layout{}) : std::nullopt;
   try {
+    refuse_binary(skipped.rest);
     std::optional<Layout> layout = layout_of(skipped.rest, is_whole, settings);
     if (!layout) return layout;
     layout->data_offset += head.size() - skipped.rest.size();
     layout->data_line += skipped.lines;
+    for (Question& question : layout->questions) question.line += skipped.lines;
     layout->footer_lines = settings.skip_footer.value_or(layout->footer_lines);
     for (ColumnLayout& column : layout->columns) {
       require_utf8(column.name, 0);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "read/question.hpp"
 #include "read/records.hpp"
 #include "read/settings.hpp"
 #include "table/column.hpp"
@@ -23,11 +25,16 @@ struct ColumnLayout {
   std::string name;
   Declared declared = Declared::nothing;
   Storage storage = Storage::numbers;
+  /// Whether it matters how its numbers are written. The first rows may rule that out.
+  bool may_hold_codes = true;
   /// ARFF: the values allowed, the first of which a sparse row implies.
   std::vector<std::string> allowed = {};
   Quantity quantity = Quantity::number;
-  std::optional<DateOrder> dates = {};
+  /// ARFF: how its dates are written. The parser rewrites them in ISO 8601.
+  std::string date_pattern = {};
 };
+
+using TextRows = std::vector<std::vector<std::string>>;
 
 /// What the start of a text file tells about the rest.
 struct Layout {
@@ -36,11 +43,11 @@ struct Layout {
   /// Unset if the start of the file does not show it.
   std::optional<char> decimal;
   std::vector<ColumnLayout> columns;
-  /// The last column may be no more than a trailing separator, so a row may lack it.
-  bool last_is_optional = false;
+  /// How many of the last columns a row may lack, since they are nearly always empty.
+  std::size_t optional_columns = 0;
   bool has_names = false;
-  /// The header as written, which is skipped where joined files repeat it.
-  std::string header_line;
+  /// The header's rows as written, which are skipped where joined files repeat them.
+  std::vector<std::string> header_lines;
   /// Whether rows leave out cells, so that a small file can hold a large table.
   bool is_sparse = false;
   /// LIBSVM: the index of the first column.
@@ -52,7 +59,10 @@ struct Layout {
   /// Where the rows start: the byte from 0 and the line from 1.
   std::uint64_t data_offset = 0;
   std::uint64_t data_line = 1;
+  /// The first rows of delimited text, unless it is very wide. They help to settle a doubt about one column.
+  std::shared_ptr<const TextRows> first_rows;
   std::vector<std::string> notes;
+  std::vector<Question> questions;
 };
 
 /// The layout of a file that starts with `head`, which ends with a line end. None if the head is too short

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "read/na_category.hpp"
+#include "read/spellings.hpp"
 #include "read/unicode.hpp"
 
 namespace roughcut {
@@ -17,6 +19,7 @@ constexpr std::uint32_t no_word = ~0U;
 
 void code_levels(RawColumn& raw, const Leaders& leaders, bool compose, Column& column) {
   column.type = ColumnType::categorical;
+  column.quantity = Quantity::number;
   column.levels.clear();
   column.levels.reserve(leaders.size());
   column.values = std::move(raw.cells);
@@ -40,12 +43,10 @@ void code_levels(RawColumn& raw, const Leaders& leaders, bool compose, Column& c
   }
 }
 
-/// Joins the words that have one key under the commonest of them. Returns a pair that it joined, if any.
-template <class Key, class MayJoin>
-std::optional<std::pair<std::uint32_t, std::uint32_t>> join_twins(const Dictionary& words,
-                                                                  std::vector<std::size_t>& counts,
-                                                                  Leaders& leaders, const Key& key_of,
-                                                                  const MayJoin& may_join) {
+/// Joins the words that have one key under the commonest of them.
+template <class Key>
+void join_twins(const Dictionary& words, std::vector<std::size_t>& counts, Leaders& leaders,
+                const Key& key_of) {
   Dictionary keys;
   std::vector<std::uint32_t> key(leaders.size());
   std::vector<std::uint32_t> commonest;
@@ -55,26 +56,41 @@ std::optional<std::pair<std::uint32_t, std::uint32_t>> join_twins(const Dictiona
     if (key[code] == commonest.size()) commonest.push_back(code);
     if (counts[code] > counts[commonest[key[code]]]) commonest[key[code]] = code;
   }
-  std::optional<std::pair<std::uint32_t, std::uint32_t>> joined;
-  const std::vector<std::size_t> own_counts = counts;
   for (std::uint32_t code = 0; code < leaders.size(); ++code) {
     if (leaders[code] == no_word) continue;
-    const std::uint32_t own = leaders[code];
-    const std::uint32_t leader = commonest[key[own]];
-    if (leader == own || !may_join(words.text(own), own_counts[own], own_counts[leader])) continue;
+    const std::uint32_t leader = commonest[key[leaders[code]]];
+    if (leaders[code] == code && leader != code) counts[leader] += counts[code];
     leaders[code] = leader;
-    if (own == code) counts[leader] += own_counts[code];
-    if (!joined) joined.emplace(own, leader);
   }
-  return joined;
 }
 
-bool looks_like_country_codes(const Column& column) {
-  return column.levels.size() > 1 &&
-         std::all_of(column.levels.begin(), column.levels.end(), [](const std::string& level) {
-           return level.size() <= 5 &&
-                  std::all_of(level.begin(), level.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
-         });
+/// Asks about the first two spellings of one category, unless the column shows that they differ on purpose.
+void question_twins(const Dictionary& words, const std::vector<std::size_t>& counts, const Leaders& leaders,
+                    const SpellingKey& key, const TypingRules& rules, Remarks& remarks) {
+  Leaders merged = leaders;
+  std::vector<std::size_t> merged_counts = counts;
+  join_twins(words, merged_counts, merged, key);
+  std::optional<std::uint32_t> slip;
+  for (std::uint32_t code = 0; code < leaders.size(); ++code) {
+    if (leaders[code] != code || merged[code] == code) continue;
+    const std::string_view text = words.text(code);
+    const std::string_view twin = words.text(merged[code]);
+    const bool may_be_meant = 10 * counts[code] >= counts[merged[code]] && !key.is_answer(text);
+    // Short codes such as Aa and aa have no other way to differ.
+    if (may_be_meant && text.size() <= 2) continue;
+    if (may_be_meant && differ_on_purpose(text, twin, rules.file.first_rows.get(), rules.place)) {
+      remarks.notes.push_back(
+          fmt::format("'{}' and '{}' in '{}' are read as two categories; --spellings merge makes them one",
+                      excerpt(twin), excerpt(text), rules.name));
+      return;
+    }
+    if (!slip) slip = code;
+  }
+  if (!slip) return;
+  remarks.questions.push_back({words.words[*slip].line,
+                               fmt::format("'{}' may be another spelling of '{}'", excerpt(words.text(*slip)),
+                                           excerpt(words.text(merged[*slip]))),
+                               "--spellings keep", "reads two categories, and --spellings merge one"});
 }
 
 /// Turns cells stored as numbers into words, in their shortest spelling.
@@ -87,47 +103,37 @@ void spell_out_numbers(RawColumn& raw) {
 }  // namespace
 
 void make_categories(RawColumn& raw, CellCounts cells, const TypingRules& rules, Column& column,
-                     std::vector<std::string>& notes) {
+                     Remarks& remarks) {
   if (cells.numbers > 0) {
     spell_out_numbers(raw);
     cells = raw.count_cells();
   }
   const Dictionary& words = raw.dictionary;
-  const bool declared = rules.layout.declared == Declared::categories;
+  const bool declared = rules.layout().declared == Declared::categories;
   std::vector<std::size_t>& counts = cells.words;
   Leaders leaders(words.size(), no_word);
-  std::size_t levels = 0;
-  bool lost_na = false;
+  // Only as many as are needed to tell that the column has too many to question.
+  std::vector<std::string_view> levels;
+  std::optional<std::uint64_t> na_line;
   for (std::uint32_t code = 0; code < words.size(); ++code) {
-    const bool is_gap = counts[code] == 0 || rules.settings.marks_gap(words.text(code), declared);
-    if (!is_gap) leaders[code] = code;
-    levels += is_gap ? 0 : 1;
-    lost_na = lost_na || (is_gap && words.text(code) == "NA");
-  }
-  const auto always = [](std::string_view, std::size_t, std::size_t) { return true; };
-  if (std::any_of(words.letters.begin(), words.letters.end(), [](unsigned char c) { return c >= 0x80; })) {
-    join_twins(words, counts, leaders, composed, always);
-  }
-  if (rules.settings.spellings == Spellings::merge) {
-    join_twins(words, counts, leaders, folded, always);
-  } else if (!rules.settings.spellings && !declared && !rules.forced && !rules.lenient &&
-             levels <= most_levels_questioned) {
-    // Short codes that are both in common use, like Aa and aa, differ on purpose.
-    const auto is_slip = [](std::string_view text, std::size_t count, std::size_t leader_count) {
-      return text.size() > 2 || 10 * count < leader_count;
-    };
-    if (const auto twins = join_twins(words, counts, leaders, folded, is_slip)) {
-      throw LineFault(
-          words.words[twins->first].line,
-          "'{}' may be another spelling of '{}'; say so with --spellings merge, or --spellings keep",
-          excerpt(words.text(twins->first)), excerpt(words.text(twins->second)));
+    if (counts[code] == 0) continue;
+    if (!rules.settings.marks_gap(words.text(code), declared)) {
+      leaders[code] = code;
+      if (levels.size() <= most_levels_questioned) levels.push_back(words.text(code));
+    } else if (words.text(code) == "NA") {
+      na_line = words.words[code].line;
     }
   }
-  code_levels(raw, leaders, true, column);
-  if (lost_na && rules.settings.usual_gap_marks && looks_like_country_codes(column)) {
-    notes.push_back(
-        fmt::format("NA in '{}' is read as a gap; if it is a category, give --na ''", column.name));
+  if (std::any_of(words.letters.begin(), words.letters.end(), [](unsigned char c) { return c >= 0x80; }))
+    join_twins(words, counts, leaders, composed);
+  if (rules.settings.spellings == Spellings::merge) {
+    join_twins(words, counts, leaders, SpellingKey(levels));
+  } else if (!rules.settings.spellings && !declared && !rules.forced && !rules.lenient &&
+             levels.size() <= most_levels_questioned) {
+    question_twins(words, counts, leaders, SpellingKey(levels), rules, remarks);
   }
+  if (na_line) remark_on_na(*na_line, levels, rules, remarks);
+  code_levels(raw, leaders, true, column);
 }
 
 void make_verbatim(RawColumn& raw, Column& column) {

@@ -62,34 +62,36 @@ Layout libsvm_layout(std::string_view head) {
   Layout layout;
   layout.is_sparse = true;
   layout.columns.push_back({"label"});
-  for (LineCursor cursor{head}; !cursor.rest.empty();) {
-    Scanner scanner{cursor.take()};
-    // A list of labels is one category.
-    if (take_word(scanner).find(',') != std::string_view::npos)
-      layout.columns[0].declared = Declared::categories;
-  }
   if (head.find("qid:") != std::string_view::npos) layout.notes.emplace_back("query ids (qid) are not read");
   return layout;
 }
 
-void widen_to_libsvm_rows(std::string_view text, IndexRange& range) {
+void survey_libsvm_rows(std::string_view text, LibsvmSurvey& survey) {
   for (LineCursor cursor{text}; !cursor.rest.empty();) {
     Scanner scanner{cursor.take()};
-    take_word(scanner);
+    if (take_word(scanner).find(',') != std::string_view::npos) survey.has_label_lists = true;
     for_each_pair(scanner, cursor.line(), [&](std::size_t index, std::string_view) {
-      range = range.with({static_cast<std::int64_t>(index), static_cast<std::int64_t>(index)});
+      survey = survey.with({static_cast<std::int64_t>(index), static_cast<std::int64_t>(index)});
     });
   }
 }
 
-void add_libsvm_columns(IndexRange range, Layout& layout) {
+void include_libsvm_column(std::string_view name, LibsvmSurvey& survey) {
+  if (!name.starts_with('V')) return;
+  std::uint32_t index = 0;
+  std::from_chars(name.data() + 1, name.data() + name.size(), index);
+  if (index <= most_columns && name == fmt::format("V{}", index)) survey = survey.with({index, index});
+}
+
+void add_libsvm_columns(LibsvmSurvey survey, Layout& layout) {
   std::vector<ColumnLayout> columns;
-  for (std::int64_t index = range.first; index <= range.last; ++index) {
+  for (std::int64_t index = survey.first; index <= survey.last; ++index) {
     columns.push_back({fmt::format("V{}", index), Declared::numbers});
   }
-  columns.push_back(layout.columns.back());
+  // A list of labels is one category.
+  columns.push_back({"label", survey.has_label_lists ? Declared::categories : Declared::nothing});
   layout.columns = std::move(columns);
-  layout.first_index = range.first;
+  layout.first_index = survey.first;
 }
 
 void parse_libsvm(std::string_view text, const Layout& layout, Block& block) {

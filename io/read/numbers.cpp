@@ -88,11 +88,9 @@ std::optional<double> number_value(std::string_view text, char decimal) {
   return number && !number->may_be_name ? std::optional(number->value) : std::nullopt;
 }
 
-std::string doubtful_mark(std::string_view number) {
-  return fmt::format(
-      "the mark in '{}' may be for decimals or for thousands; name the decimal mark with --decimal point or "
-      "--decimal comma",
-      excerpt(number));
+Question doubtful_mark(std::string_view number, std::uint64_t line) {
+  return {line, fmt::format("the mark in '{}' may be for decimals or for thousands", excerpt(number)),
+          "--decimal point", "or --decimal comma names the decimal mark"};
 }
 
 bool is_address(std::string_view text) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "read/question.hpp"
+
 namespace roughcut {
 
 struct WrittenNumber {
@@ -26,8 +28,8 @@ inline char other_decimal(char decimal) {
   return decimal == '.' ? ',' : '.';
 }
 
-/// The message for a number like 1,234 in a file that shows no decimal mark.
-std::string doubtful_mark(std::string_view number);
+/// The question on a number like 1,234 in a file that shows no decimal mark.
+Question doubtful_mark(std::string_view number, std::uint64_t line);
 
 /// Whether it is an IPv4 address, which may pass for a number with thousands points: 192.168.100.101.
 bool is_address(std::string_view text);

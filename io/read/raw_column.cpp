@@ -103,6 +103,7 @@ void append_shares(std::span<const Share> shares, std::span<const std::uint64_t>
       for (std::size_t place = first; place < end; ++place) {
         RawColumn* const column = columns[place];
         if (column == nullptr) continue;
+        if (!share.shapes.empty()) column->shapes |= share.shapes[place];
         const std::span<double> added = column->append(share.cells.subspan(place * share.rows, share.rows));
         if (column->dictionary.size() > 0) replace_words(added, recoded);
       }

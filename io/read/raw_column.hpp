@@ -22,6 +22,8 @@ class RawColumn {
   /// Numbers, gaps and word cells.
   std::vector<double> cells;
   Dictionary dictionary;
+  /// How the cells that are stored as numbers were written.
+  shapes::Set shapes = 0;
 
   /// Makes room for rows that are sure to come.
   void reserve(std::size_t rows);

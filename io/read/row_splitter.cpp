@@ -101,11 +101,14 @@ HWY_INLINE void read_cells(std::size_t count, RowSplitter::Work& work, double* r
   const std::uint64_t* const first_bytes = work.first_bytes.data();
   const std::int64_t* const longest = work.longest.data();
   std::uint64_t* const unread = work.unread.data();
+  const shapes::Set* const known_shapes = work.shapes.data();
+  shapes::Set* const next_shapes = work.next_shapes.data();
   std::size_t listed = 0;
   for (std::size_t cell = 0; cell < count; cell += hn::Lanes(d)) {
     const auto size = hn::Sub(hn::Sub(hn::LoadU(d, starts + cell + 1), hn::LoadU(d, starts + cell)), one);
     const auto text = hn::LoadU(d, first_bytes + cell);
-    const auto is_negative = hn::Eq(hn::And(text, hn::Set(d, 0xff)), hn::Set(d, '-'));
+    const auto first_byte = hn::And(text, hn::Set(d, 0xff));
+    const auto is_negative = hn::Eq(first_byte, hn::Set(d, '-'));
     // Digits become their values, and a minus a leading zero. The shift drops the bytes after the cell.
     auto digits = hn::Xor(text, hn::BitCast(d, hn::Set(d8, '0')));
     digits = hn::AndNot(hn::IfThenElseZero(is_negative, hn::Set(d, 0xff)), digits);
@@ -139,8 +142,20 @@ HWY_INLINE void read_cells(std::size_t count, RowSplitter::Work& work, double* r
         hn::RebindMask(d, hn::Gt(hn::BitCast(sizes, size), hn::LoadU(sizes, longest + cell)));
     const auto is_number =
         hn::AndNot(hn::Or(is_long, hn::Eq(size, signs)), hn::Eq(hn::Or(past_nine, later_marks), zero));
-    listed += hn::CompressStore(hn::Add(hn::Iota(d, 0), hn::Set(d, cell)),
-                                hn::AndNot(hn::Or(is_number, is_empty), is_found), d, unread + listed);
+    // CompressStore would do, but AMD's CPUs take longer for its one instruction than for this loop.
+    std::uint64_t lanes = 0;
+    hn::StoreMaskBits(d, hn::AndNot(hn::Or(is_number, is_empty), is_found),
+                      reinterpret_cast<std::uint8_t*>(&lanes));
+    for (; lanes != 0; lanes &= lanes - 1) unread[listed++] = cell + std::countr_zero(lanes);
+
+    // As in `shapes::of`.
+    const auto ends_in_zero = hn::Eq(hn::ShiftRight<56>(digits), zero);
+    const auto starts_padded = hn::AndNot(hn::Eq(size, one), hn::Eq(first_byte, hn::Set(d, '0')));
+    const auto shape =
+        hn::IfThenElse(lacks_mark, hn::IfThenElseZero(starts_padded, hn::Set(d, shapes::leading_zero)),
+                       hn::Or(mark_bits, hn::IfThenElseZero(ends_in_zero, hn::ShiftLeft<1>(mark_bits))));
+    const auto counted = hn::IfThenElseZero(hn::AndNot(is_empty, is_number), shape);
+    hn::StoreU(hn::Or(hn::LoadU(d, known_shapes + cell), counted), d, next_shapes + cell);
   }
   work.unread_count = listed;
 }
@@ -171,6 +186,8 @@ RowSplitter::RowSplitter(std::span<const Storage> storage, char separator, char 
   work_.starts.resize(room);
   work_.first_bytes.resize(room);
   work_.unread.resize(room);
+  work_.shapes.resize(room);
+  work_.next_shapes.resize(room);
 }
 
 std::size_t RowSplitter::split(std::string_view text, double* row) {

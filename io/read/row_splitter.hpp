@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "read/layout.hpp"
+#include "read/number_shapes.hpp"
 
 namespace roughcut {
 
@@ -29,6 +31,14 @@ class RowSplitter {
   /// The 8 bytes at a cell's start, the first of them lowest.
   std::uint64_t first_bytes(std::size_t cell) const { return work_.first_bytes[cell]; }
 
+  /// Says that the cuts of the first `count` cells were right, so that their shapes count.
+  void confirm(std::size_t count) {
+    if (count == work_.columns) return work_.shapes.swap(work_.next_shapes);
+    std::copy_n(work_.next_shapes.begin(), count, work_.shapes.begin());
+  }
+  /// How the numbers that it read in a column were written.
+  shapes::Set shapes_of(std::size_t column) const { return work_.shapes[column]; }
+
   /// What the kernels work on. The arrays are long enough for them to run past the last column.
   struct Work {
     std::size_t columns;
@@ -39,6 +49,9 @@ class RowSplitter {
     std::vector<std::uint64_t> starts = {};
     std::vector<std::uint64_t> first_bytes = {};
     std::vector<std::uint64_t> unread = {};
+    /// For each column, without and with the last row.
+    std::vector<shapes::Set> shapes = {};
+    std::vector<shapes::Set> next_shapes = {};
     std::size_t unread_count = 0;
   };
 

@@ -66,6 +66,7 @@ ReadSettings read_settings(const Options& options) {
   if (options.has("encoding")) settings.encoding = options.text("encoding");
   if (options.has("dataset")) settings.dataset = options.text("dataset");
   if (options.has("spellings")) settings.spellings = options.choice<Spellings>("spellings");
+  settings.has_labels = options.has("labels");
   settings.usual_gap_marks = !options.has("na");
   settings.given_gap_marks = options.list("na");
   for (std::string& mark : options.list("na-also")) settings.given_gap_marks.push_back(std::move(mark));

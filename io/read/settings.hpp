@@ -32,6 +32,8 @@ struct ReadSettings {
   std::string dataset;
   /// For a file of labels.
   bool one_column = false;
+  /// Whether the run has such a file.
+  bool has_labels = false;
   bool usual_gap_marks = true;
   std::vector<std::string> given_gap_marks;
 

@@ -8,7 +8,7 @@ namespace {
 /// A parcel starts with this. The arrays follow in this order, in which each is aligned.
 struct Header {
   std::uint64_t rows, lines, last_row_line, codes, fault_line;
-  std::uint64_t cells = 0, listed = 0, words = 0, letters = 0, fault_letters = 0;
+  std::uint64_t cells = 0, shapes = 0, listed = 0, words = 0, letters = 0, fault_letters = 0;
 };
 
 /// The array at `next`, which then points past it.
@@ -35,7 +35,9 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
   const std::string_view fault = block.fault ? block.fault->what() : "";
   Header header{block.rows, block.lines, block.last_row_line, all_words.size(),
                 block.fault ? block.fault->line() : 0};
-  header.cells = block.rows * ((columns + owners - 1 - owner) / owners);
+  const std::size_t own_columns = (columns + owners - 1 - owner) / owners;
+  header.cells = block.rows * own_columns;
+  header.shapes = block.shapes.empty() ? 0 : own_columns;
   for (const ListedCell& cell : block.listed) header.listed += places[cell.column] != foreign ? 1 : 0;
   for (const Dictionary::Word& word : all_words) {
     const std::size_t is_own = places[word.column] != foreign ? 1 : 0;
@@ -43,8 +45,9 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
     header.letters += is_own * word.size;
   }
   header.fault_letters = fault.size();
-  parcel.resize(sizeof header + header.cells * sizeof(double) + header.listed * sizeof(ListedCell) +
-                header.words * sizeof(Share::Word) + header.letters + fault.size());
+  parcel.resize(sizeof header + header.cells * sizeof(double) + header.shapes * sizeof(shapes::Set) +
+                header.listed * sizeof(ListedCell) + header.words * sizeof(Share::Word) + header.letters +
+                fault.size());
 
   char* next = parcel.data();
   take<Header>(next, 1).front() = header;
@@ -52,6 +55,9 @@ void pack_share(const Block& block, std::size_t columns, std::size_t owner, std:
   for (std::size_t column = owner; column < columns; column += owners) {
     for (std::size_t row = 0; row < header.rows; ++row) *cells++ = block.cells[row * columns + column];
   }
+  const std::span<shapes::Set> sets = take<shapes::Set>(next, header.shapes);
+  for (std::size_t place = 0; place < sets.size(); ++place)
+    sets[place] = block.shapes[owner + place * owners];
   ListedCell* listed = take<ListedCell>(next, header.listed).data();
   for (const ListedCell& cell : block.listed) {
     if (places[cell.column] != foreign) *listed++ = {cell.row, places[cell.column], cell.value};
@@ -72,6 +78,7 @@ Share unpack_share(const std::vector<char>& parcel) {
   const Header& header = take<const Header>(next, 1).front();
   Share share{header.rows, header.lines, header.last_row_line, header.codes};
   share.cells = take<const double>(next, header.cells);
+  share.shapes = take<const shapes::Set>(next, header.shapes);
   share.listed = take<const ListedCell>(next, header.listed);
   share.words = take<const Share::Word>(next, header.words);
   share.letters = {next, header.letters};

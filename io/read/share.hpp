@@ -29,6 +29,7 @@ struct Share {
   std::size_t codes = 0;
   /// Column after column.
   std::span<const double> cells = {};
+  std::span<const shapes::Set> shapes = {};
   std::span<const ListedCell> listed = {};
   /// By rising code.
   std::span<const Word> words = {};

@@ -52,10 +52,8 @@ char ascii_twin(std::int32_t letter) {
 
 void require_utf8(std::string_view text, std::uint64_t line) {
   if (std::all_of(text.begin(), text.end(), [](unsigned char c) { return c > 0 && c < 0x80; })) return;
-  if (text.find('\0') != std::string_view::npos) {
-    throw LineFault(line,
-                    "a NUL byte is no part of UTF-8 text; if the file is UTF-16, add --encoding utf-16");
-  }
+  if (text.find('\0') != std::string_view::npos)
+    throw LineFault(line, "a NUL byte is no part of a text table");
   while (!text.empty()) {
     const auto [letter, size] = first_letter(text);
     if (letter < 0) {

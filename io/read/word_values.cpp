@@ -4,15 +4,21 @@
 #include <unordered_map>
 
 #include "read/dates.hpp"
+#include "read/gap_marks.hpp"
 #include "read/numbers.hpp"
 #include "read/plain_number.hpp"
 #include "read/scanner.hpp"
+#include "read/years.hpp"
 
 namespace roughcut {
 namespace {
 
 /// More distinct numbers than this with one unit are measurements, not names like 1st or 4K.
 constexpr std::size_t most_names_with_unit = 12;
+/// The same where the units differ.
+constexpr std::size_t most_names_with_mixed_units = 100;
+
+using NumbersWithUnits = std::vector<std::pair<std::uint32_t, WrittenNumber>>;
 
 class WordReader {
  public:
@@ -24,12 +30,13 @@ class WordReader {
       if (counts.words[code] == 0 || rules.settings.marks_gap(words_.text(code))) continue;
       blank_.kinds[code] = WordKind::text;
       known_.push_back(code);
+      known_cells_ += counts.words[code];
     }
   }
 
   WordValues read() const {
     if (holds_addresses()) return blank_;
-    const char decimal = rules_.decimal.value_or('.');
+    const char decimal = rules_.file.decimal.value_or('.');
     WordValues numbers = as_numbers(decimal);
     if (!rules_.settings.decimal && has_marks()) settle_mark(numbers, decimal);
     if (valued(numbers) == known_.size() || has_numbers_) return numbers;
@@ -64,13 +71,16 @@ class WordReader {
     return std::nullopt;
   }
 
-  void doubt(WordValues& reading, std::uint32_t code, const std::string& why) const {
-    if (!reading.doubt) reading.doubt = LineFault(words_.words[code].line, "{}", why);
+  void ask_for_type(WordValues& reading, std::uint32_t code, std::string cause,
+                    std::string_view as_numbers) const {
+    if (reading.doubt) return;
+    reading.doubt = {words_.words[code].line, std::move(cause), option_text("categorical", rules_.name),
+                     fmt::format("reads the cells as names, and --numeric {}", as_numbers)};
   }
 
   WordValues as_numbers(char decimal) const {
     WordValues reading = blank_;
-    std::vector<std::pair<std::uint32_t, WrittenNumber>> with_unit;
+    NumbersWithUnits with_unit;
     bool has_bare = false;
     for (const std::uint32_t code : known_) {
       auto number = parse_number(words_.text(code), decimal);
@@ -88,21 +98,32 @@ class WordReader {
     return reading;
   }
 
-  void settle_units(const std::vector<std::pair<std::uint32_t, WrittenNumber>>& numbers, bool has_bare,
-                    WordValues& reading) const {
+  /// Whether texts such as 1.5 kg are measurements rather than names such as 1.5Fin.
+  bool are_measurements(const NumbersWithUnits& numbers) const {
+    std::unordered_map<std::string_view, std::size_t> uses;
+    std::size_t alike = 0;
+    std::size_t fractions = 0;
+    for (const auto& [code, number] : numbers) {
+      alike = std::max(alike, ++uses[number.unit]);
+      fractions += number.value != std::floor(number.value) ? 1 : 0;
+    }
+    const std::size_t texts = known_.size();
+    if (2 * numbers.size() <= texts) return false;
+    if (fractions <= 2 && (uses.size() > 1 || alike <= most_names_with_unit)) return false;
+    const bool repeat = known_cells_ >= 2 * texts;
+    if (!repeat || texts > most_names_with_mixed_units) return true;
+    // Among many texts with one unit, a few others are strays. Among few, any other text shows names.
+    if (texts > most_names_with_unit) return 5 * alike >= 4 * texts;
+    const auto may_be_gap = [&](std::uint32_t code) { return hints_at_gap(words_.text(code)); };
+    return alike + std::count_if(known_.begin(), known_.end(), may_be_gap) == texts;
+  }
+
+  void settle_units(const NumbersWithUnits& numbers, bool has_bare, WordValues& reading) const {
     const WrittenNumber& first = numbers.front().second;
     const auto other = std::find_if(numbers.begin(), numbers.end(),
                                     [&](const auto& entry) { return entry.second.unit != first.unit; });
-    const auto count_if = [&](const auto& test) {
-      return static_cast<std::size_t>(std::count_if(numbers.begin(), numbers.end(),
-                                                    [&](const auto& entry) { return test(entry.second); }));
-    };
-    const std::size_t fractions =
-        count_if([](const WrittenNumber& n) { return n.value != std::floor(n.value); });
-    const std::size_t alike = count_if([&](const WrittenNumber& n) { return n.unit == first.unit; });
     const bool measured = rules_.forced == ColumnType::numeric || (rules_.held_numbers && !has_bare) ||
-                          (2 * numbers.size() > known_.size() &&
-                           (fractions > 2 || (alike > most_names_with_unit && other == numbers.end())));
+                          are_measurements(numbers);
     if (first.may_be_name && !measured) return;
     if (first.may_be_name) {
       reading.unit = first.unit;
@@ -114,32 +135,33 @@ class WordReader {
     if (rules_.forced == ColumnType::numeric) return;
     if (other != numbers.end() || (has_bare && first.unit == "%")) {
       const std::uint32_t code = other != numbers.end() ? other->first : numbers.front().first;
-      doubt(reading, code,
-            fmt::format("'{}' has another unit than other cells; --numeric reads the numbers as they stand, "
-                        "and --categorical as names",
-                        excerpt(words_.text(code))));
+      ask_for_type(reading, code,
+                   fmt::format("'{}' has another unit than other cells", excerpt(words_.text(code))),
+                   "reads the numbers as they stand");
     }
   }
 
   /// Serial numbers of 17 digits or more may differ only in digits that a double lacks.
   void check_long_numbers(WordValues& reading) const {
-    if (rules_.forced == ColumnType::numeric || rules_.layout.declared == Declared::numbers) return;
+    if (rules_.forced == ColumnType::numeric || rules_.layout().declared == Declared::numbers) return;
     std::unordered_map<double, std::uint32_t> seen;
     for (const std::uint32_t code : known_) {
       const std::string_view text = words_.text(code);
       if (!(reading.values[code] >= first_inexact_whole) || !std::all_of(text.begin(), text.end(), is_digit))
         continue;
       if (seen.emplace(reading.values[code], code).second) continue;
-      doubt(reading, code,
-            fmt::format("'{}' has too many digits to tell it from '{}' as a number; --categorical reads them "
-                        "as names, and --numeric rounds them",
-                        excerpt(text), excerpt(words_.text(seen[reading.values[code]]))));
+      ask_for_type(reading, code,
+                   fmt::format("'{}' has too many digits to tell it from '{}' as a number", excerpt(text),
+                               excerpt(words_.text(seen[reading.values[code]]))),
+                   "rounds them");
     }
   }
 
   /// A column may show another decimal mark than the start of the file did.
   void settle_mark(WordValues& numbers, char decimal) const {
-    if (rules_.decimal && !rules_.decimal_is_weak && valued(numbers) == known_.size()) return;
+    // Such a guess is too weak to make thousands of a column that has just 1.250.
+    const bool is_weak = decimal == ',' && !rules_.comma_is_likely();
+    if (rules_.file.decimal && !is_weak && valued(numbers) == known_.size()) return;
     if (has_plain([](double cell) { return cell != std::floor(cell); })) return;
     WordValues other = as_numbers(other_decimal(decimal));
     const auto reads_more = [&](const WordValues& a, const WordValues& b) {
@@ -153,38 +175,53 @@ class WordReader {
       if (valued(other) == known_.size()) numbers = std::move(other);
     } else if (const auto code = first_difference(numbers, other); code) {
       const bool has_comma = words_.text(*code).find(',') != std::string_view::npos;
-      if (has_comma ? !rules_.decimal : rules_.decimal_is_weak)
-        doubt(numbers, *code, doubtful_mark(words_.text(*code)));
+      if (!numbers.doubt && (has_comma ? !rules_.file.decimal : is_weak))
+        numbers.doubt = doubtful_mark(words_.text(*code), words_.words[*code].line);
     }
   }
 
   WordValues as_moments(DateOrder order) const {
     WordValues reading = blank_;
-    for (const std::uint32_t code : known_) {
-      const auto moment = parse_moment(words_.text(code), order);
-      if (!moment || (reading.quantity != Quantity::number && moment->quantity != reading.quantity)) continue;
-      reading.quantity = moment->quantity;
-      reading.kinds[code] = WordKind::value;
-      reading.values[code] = moment->seconds;
-    }
+    Years years;
+    const auto read_all = [&](int first_year) {
+      for (const std::uint32_t code : known_) {
+        const auto moment = parse_moment(words_.text(code), order, first_year);
+        if (!moment || (reading.quantity != Quantity::number && moment->quantity != reading.quantity))
+          continue;
+        reading.quantity = moment->quantity;
+        reading.kinds[code] = WordKind::value;
+        reading.values[code] = moment->seconds;
+        years.add(*moment);
+      }
+    };
+    read_all(usual_first_year);
+    const auto span = years.span_of_short_ones();
+    if (!span) return reading;
+    const auto [first, last] = *span;
+    if (first < usual_first_year || last >= usual_first_year + 100) read_all(first);
+    // Only years round the present leave no doubt about the century.
+    if (first < usual_first_year || last > 2030)
+      reading.note =
+          fmt::format("the two-digit years in '{}' are read as {} to {}", rules_.name, first, last);
     return reading;
   }
 
   WordValues as_moments() const {
-    if (const auto order = rules_.settings.dates ? rules_.settings.dates : rules_.layout.dates)
-      return as_moments(*order);
     const auto is_date = [&](std::uint32_t code) { return is_moment(words_.text(code)); };
     if (std::none_of(known_.begin(), known_.end(), is_date)) return blank_;
+    if (rules_.settings.dates) return as_moments(*rules_.settings.dates);
     WordValues best = as_moments(DateOrder::dmy);
-    for (const DateOrder order : {DateOrder::mdy, DateOrder::ymd}) {
+    std::string_view best_order = "dmy";
+    for (const auto& [order, name] : {std::pair{DateOrder::mdy, "mdy"}, {DateOrder::ymd, "ymd"}}) {
       WordValues other = as_moments(order);
       if (valued(other) > valued(best)) {
         best = std::move(other);
-      } else if (const auto code = first_difference(best, other); code && valued(other) == valued(best)) {
-        doubt(best, *code,
-              fmt::format(
-                  "the order of day, month and year in '{}' is unclear; name it with --dates dmy, mdy or ymd",
-                  words_.text(*code)));
+        best_order = name;
+      } else if (const auto code = first_difference(best, other);
+                 code && valued(other) == valued(best) && !best.doubt) {
+        best.doubt = {words_.words[*code].line,
+                      fmt::format("the order of day, month and year in '{}' is unclear", words_.text(*code)),
+                      option_text("dates", best_order), fmt::format("or --dates {} names it", name)};
       }
     }
     return best;
@@ -197,6 +234,7 @@ class WordReader {
   /// The codes of the words that occur and mark no gap, and a reading that takes them all for text.
   std::vector<std::uint32_t> known_;
   WordValues blank_;
+  std::size_t known_cells_ = 0;
 };
 
 }  // namespace

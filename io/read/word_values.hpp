@@ -19,7 +19,8 @@ struct WordValues {
   /// The unit that the numbers carry, if it is no known sign.
   std::string unit = {};
   /// Why the values cannot be trusted, should the column turn out to be numeric.
-  std::optional<LineFault> doubt = {};
+  std::optional<Question> doubt = {};
+  std::string note = {};
 };
 
 WordValues read_words(const RawColumn& raw, const CellCounts& counts, const TypingRules& rules);

@@ -85,7 +85,7 @@ void run(Job& job) {
   const auto choose = [&](const std::vector<std::string>& names, const std::string& labels) {
     return places_of(reduction, names, labels, data.front());
   };
-  LoadedTable loaded = load_columns(job, data, {choose, !as_hdf5});
+  LoadedTable loaded = load_columns(job, data, {choose, !as_hdf5, reduction.columns});
   job.end_phase("read");
   if (!reduction.target.empty() && loaded.table.columns.size() == reduction.columns.size()) {
     loaded.notes.push_back(fmt::format(

@@ -27,7 +27,7 @@ CommandHelp help() {
 /// A Ranking would take four times the memory.
 std::vector<double> distinct_values(const Column& column) {
   std::vector<double> values = column.values;
-  std::erase_if(values, is_missing);
+  std::erase_if(values, [](double cell) { return is_missing(cell); });
   if (!values.empty()) hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
   values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;

@@ -42,7 +42,9 @@ LoadedTable load_for(Job& job, const StoredRules& set) {
   // A table whose only categories are "007" and "7" would look like numbers.
   std::string categorical;
   std::vector<std::string> held_numbers;
+  std::vector<std::string> tested;
   for (const Coding& coding : set.attributes) {
+    tested.push_back(coding.name);
     if (coding.kind == Coding::Kind::categories) {
       categorical += coding.name + ',';
     } else {
@@ -66,7 +68,7 @@ LoadedTable load_for(Job& job, const StoredRules& set) {
   };
   const std::vector<std::string>& arguments = job.options.arguments();
   LoadedTable loaded =
-      load_later_table(job, {arguments.begin() + 1, arguments.end()}, {choose}, held_numbers);
+      load_later_table(job, {arguments.begin() + 1, arguments.end()}, {choose, false, tested}, held_numbers);
   for (std::size_t i = 0; i < loaded.table.columns.size(); ++i) {
     match_spellings(job.options, i < set.attributes.size() ? set.attributes[i].categories : set.class_names,
                     loaded.table.columns[i]);

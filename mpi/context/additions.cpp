@@ -27,6 +27,7 @@ class Addition {
       : path(job.options.text(option)), world_(job.world), options_(job.options), gap_marks_(gap_marks) {
     job.end_phase("scale");
     for (const Scale* scale : scales) {
+      known_columns_.push_back(scale->column);
       if (scale->kind == Scale::Kind::intervals) held_numbers_.push_back(scale->column);
     }
     load(job, {});
@@ -87,7 +88,7 @@ class Addition {
     carry_over(job.options.effective(), options);
     loaded = {};
     std::swap(job.options, options);
-    loaded = load_later_table(job, {path}, {}, held_numbers_);
+    loaded = load_later_table(job, {path}, {{}, false, known_columns_}, held_numbers_);
     std::swap(job.options, options);
     places_.clear();
     for (const Column& column : loaded.table.columns) places_.emplace(column.name, places_.size());
@@ -96,6 +97,7 @@ class Addition {
   const World& world_;
   const Options& options_;
   Texts gap_marks_;
+  Texts known_columns_;
   Texts held_numbers_;
   std::unordered_map<std::string, std::size_t> places_;
 };

@@ -8,7 +8,7 @@
 #include <unordered_set>
 
 #include "error.hpp"
-#include "read/unicode.hpp"
+#include "read/spellings.hpp"
 #include "result/read_soundly.hpp"
 
 namespace roughcut {
@@ -39,11 +39,14 @@ void carry_over(const StoredOptions& stored, Options& options, bool same_files) 
 void match_spellings(const Options& options, const std::vector<std::string>& known, Column& column) {
   if (column.levels.empty() || read_settings(options).spellings != Spellings::merge) return;
   const std::unordered_set<std::string_view> exact(known.begin(), known.end());
+  std::vector<std::string_view> all(known.begin(), known.end());
+  all.insert(all.end(), column.levels.begin(), column.levels.end());
+  const SpellingKey key(all);
   std::unordered_map<std::string, std::string_view> spellings;
-  for (const std::string& text : known) spellings.emplace(folded(text), text);
+  for (const std::string& text : known) spellings.emplace(key(text), text);
   for (std::string& level : column.levels) {
     if (exact.contains(level)) continue;
-    if (const auto twin = spellings.find(folded(level)); twin != spellings.end()) level = twin->second;
+    if (const auto twin = spellings.find(key(level)); twin != spellings.end()) level = twin->second;
   }
 }
 

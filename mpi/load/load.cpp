@@ -1,6 +1,9 @@
 #include "load/load.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "load/later_table.hpp"
@@ -45,25 +48,34 @@ ReadSettings settings_for_labels(const ReadSettings& table) {
 void make_distinct(std::vector<std::string>& names, std::vector<std::string>& notes) {
   std::unordered_map<std::string, std::size_t> repeats;
   for (const std::string& name : names) repeats.emplace(name, 0);
-  bool noted = false;
+  std::map<std::string, std::vector<std::string>> renamed;
   for (std::string& name : names) {
     std::size_t& count = repeats.at(name);
     if (count++ == 0) continue;
     std::string other;
     for (--count; other.empty() || !repeats.emplace(other, 1).second; ++count)
       other = fmt::format("{}.{}", name, count);
-    if (!std::exchange(noted, true))
-      notes.push_back(fmt::format("a second column named '{}' is called '{}'", name, other));
+    renamed[name].push_back(other);
     name = other;
   }
+  std::vector<std::string> lines;
+  lines.reserve(renamed.size());
+  for (const auto& [name, others] : renamed)
+    lines.push_back(fmt::format("'{}' becomes '{}'", name, fmt::join(others, "', '")));
+  if (!lines.empty()) notes.push_back(fmt::format("where a name is given again, {}", fmt::join(lines, "; ")));
 }
 
 std::vector<std::string> names_of(const TableFiles& files, const std::optional<TableFiles>& labels,
                                   std::vector<std::string>& notes) {
   std::vector<std::string> names;
+  std::vector<std::string> made_up;
   for (const ColumnLayout& column : files.layout().columns) {
     names.push_back(column.name.empty() ? fmt::format("V{}", names.size() + 1) : column.name);
+    // Row labels have a note of their own.
+    if (column.name.empty() && column.declared == Declared::nothing) made_up.push_back(names.back());
   }
+  if (files.layout().has_names && !made_up.empty())
+    notes.push_back(fmt::format("columns with no name are called '{}'", fmt::join(made_up, "', '")));
   if (labels) {
     const std::vector<ColumnLayout>& columns = labels->layout().columns;
     if (columns.size() != 1) {
@@ -105,8 +117,10 @@ void drop_last_column_if_empty(const World& world, DealtTable& table) {
 
 /// Collective.
 void add_labels(const World& world, TableFiles& files, const ColumnRequest& request, LoadedTable& loaded,
-                Units& units) {
-  DealtTable labels = read_typed_columns(world, files, {&request, 1}, loaded.notes, units);
+                std::vector<LocatedQuestion>& questions, Units& units) {
+  DealtTable labels = read_typed_columns(world, files, {&request, 1}, loaded.notes, questions, units);
+  // An answer may change the number of rows.
+  require_answers(questions);
   DealtTable& table = loaded.table;
   if (labels.rows != table.rows) {
     throw Error(ExitCode::bad_data, "{} has {}{}, but the table has {}", files.name(),
@@ -159,7 +173,7 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   // Of a sparse file, only the chosen columns are spread over all rows.
   SparseColumns listed;
   TableFiles files(world, job.console, paths, read_settings(job.options), budget,
-                   choice.places ? &listed : sparse);
+                   choice.places ? &listed : sparse, choice.expected);
   std::optional<TableFiles> labels;
   if (job.options.has("labels"))
     labels.emplace(world, job.console, label_paths(job.options), settings_for_labels(files.settings()),
@@ -176,10 +190,18 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
     if (places.is_header(name)) requests[places.find(name, "")].held_numbers = true;
   }
   // An unknown name is for the cleaning to report: this may be just one of a run's tables.
+  const auto is_known = [&](const std::string& word) {
+    return places.is_header(word) ||
+           (!word.empty() && word.size() < 10 && std::all_of(word.begin(), word.end(), is_digit) &&
+            std::stoul(word) - 1 < names.size());
+  };
   for (const std::string& word : places.items(job.options.all("ignore"))) {
-    const bool is_position = word.size() < 10 && std::all_of(word.begin(), word.end(), is_digit) &&
-                             std::stoul(word) - 1 < names.size();
-    if (places.is_header(word) || is_position) requests[places.find(word, "--ignore")].is_used = false;
+    if (is_known(word)) requests[places.find(word, "--ignore")].is_used = false;
+  }
+  if (!job.options.has("target")) {
+    requests.back().is_target = labels.has_value() && !choice.places;
+  } else if (const std::string& target = job.options.text("target"); is_known(target)) {
+    requests[places.find(target, "--target")].is_target = true;
   }
   std::vector<std::string> chosen;
   if (choice.places) {
@@ -194,8 +216,10 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
     }
   }
 
+  std::vector<LocatedQuestion> questions;
   loaded.table = read_typed_columns(world, files, std::span(requests).first(files.layout().columns.size()),
-                                    loaded.notes, job.units);
+                                    loaded.notes, questions, job.units);
+  if (!labels) require_answers(questions);
   if (!listed.empty()) budget.require(files.name(), files.rows(), chosen.size());
   for (std::size_t place = 0; place < listed.size(); ++place) {
     if (listed[place].is_sparse())
@@ -203,8 +227,10 @@ LoadedTable load(Job& job, const std::vector<std::string>& paths, const ColumnCh
   }
   loaded.forms = files.forms();
   loaded.row_names = files.row_names();
-  if (files.layout().last_is_optional && !choice.places) drop_last_column_if_empty(world, loaded.table);
-  if (labels) add_labels(world, *labels, requests.back(), loaded, job.units);
+  // With no header, a last column that is empty throughout is just a trailing separator.
+  if (files.layout().optional_columns > 0 && !files.layout().has_names && !choice.places)
+    drop_last_column_if_empty(world, loaded.table);
+  if (labels) add_labels(world, *labels, requests.back(), loaded, questions, job.units);
   if (choice.places) loaded.table = chosen_columns(std::move(loaded.table), chosen);
   if (sparse != nullptr) sparse->resize(loaded.table.columns.size());
   loaded.fingerprint = fingerprint_of(world, loaded.table, sparse);

@@ -35,6 +35,8 @@ struct ColumnChoice {
       places;
   /// Makes each a categorical column of its cells as they were written. HDF5 cells keep their type.
   bool as_written = false;
+  /// Columns of an earlier table. A LIBSVM file has them even if no row lists them, since that means 0.
+  std::vector<std::string> expected = {};
 };
 
 /// Collective. The same for some columns, in the order chosen. The others may hold anything.

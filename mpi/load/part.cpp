@@ -2,6 +2,7 @@
 
 #include "read/fault.hpp"
 #include "read/limits.hpp"
+#include "read/signatures.hpp"
 
 namespace roughcut {
 
@@ -23,7 +24,7 @@ Part open_part(const World& world, const std::string& path, const ReadSettings& 
   for (std::size_t size = std::size_t{1} << 17;; size *= 2) {
     world.on_coordinator([&] { stream(head, size - head.size()); });
     world.broadcast(head);
-    if (part.is_plain && (head.starts_with("\x89HDF") || settings.format == Format::hdf5)) {
+    if (part.is_plain && (starts_like_hdf5(head) || settings.format == Format::hdf5)) {
       world.together([&] { part.hdf5.emplace(path, settings); });
       part.layout = part.hdf5->layout();
       return part;

@@ -204,6 +204,7 @@ void read_matrix(const World& world, Part& part, Dealer& dealer) {
   const std::uint64_t rows = *part.layout.declared_rows;
   part.rows_at_most = rows;
   dealer.reserve(rows);
+  world.on_coordinator([&] { part.hdf5->require_written(); });
   const std::uint64_t slab = part.hdf5->slab_rows();
   for (std::uint64_t round_start = 0; round_start < rows; round_start += slab * world.size()) {
     const std::uint64_t first = std::min(round_start + slab * world.rank(), rows);
@@ -218,12 +219,12 @@ void read_matrix(const World& world, Part& part, Dealer& dealer) {
 struct ChunkSurvey {
   std::uint64_t lines = 0;
   std::uint64_t bytes = 0;
-  IndexRange indices = {};
+  LibsvmSurvey indices = {};
 };
 
 }  // namespace
 
-IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budget) {
+LibsvmSurvey survey_rows(const World& world, Part& part, const MemoryBudget& budget) {
   const Layout& layout = part.layout;
   Chunks chunks(world, part, usual_chunk_bytes);
   ChunkSurvey total;
@@ -235,7 +236,7 @@ IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budge
         const std::string_view text = chunks.fetch(slot);
         own[slot] = {count_lines(text), text.size()};
         try {
-          if (layout.format == Format::libsvm) widen_to_libsvm_rows(text, own[slot].indices);
+          if (layout.format == Format::libsvm) survey_libsvm_rows(text, own[slot].indices);
         } catch (const LineFault& fault) {
           faults[slot] = fault;
         }
@@ -269,6 +270,7 @@ void read_rows(const World& world, Part& part, const MemoryBudget& budget, std::
   if (!part.hdf5->is_stored_by_column()) return read_matrix(world, part, dealer);
   part.rows = *part.layout.declared_rows;
   dealer.require_room(part.rows);
+  world.on_coordinator([&] { part.hdf5->require_written(); });
   world.together([&] { part.hdf5->append_columns(world.rank(), world.size(), own); });
 }
 

@@ -13,7 +13,7 @@ namespace roughcut {
 
 /// Collective. Counts the lines of a text file without storing a cell, and refuses it as soon as it shows
 /// that it cannot fit. For LIBSVM it also finds the columns.
-IndexRange survey_rows(const World& world, Part& part, const MemoryBudget& budget);
+LibsvmSurvey survey_rows(const World& world, Part& part, const MemoryBudget& budget);
 
 /// Collective. Appends a file's rows to `own`, this rank's columns: every `ranks`th, starting at its rank,
 /// null where dropped. They hold `rows_before` rows. Words are marked with their line plus `line_base`.

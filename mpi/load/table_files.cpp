@@ -19,7 +19,8 @@ constexpr int line_bits = 44;
 }  // namespace
 
 TableFiles::TableFiles(const World& world, Console& console, const std::vector<std::string>& paths,
-                       ReadSettings settings, MemoryBudget budget, SparseColumns* sparse)
+                       ReadSettings settings, MemoryBudget budget, SparseColumns* sparse,
+                       std::span<const std::string> expected)
     : world_(world), console_(console), settings_(std::move(settings)), budget_(budget) {
   for (const std::string& path : paths) {
     parts_.push_back(open_part(world, path, settings_, budget.bytes));
@@ -28,7 +29,7 @@ TableFiles::TableFiles(const World& world, Console& console, const std::vector<s
   if (can_stay_sparse()) {
     for (Part& part : parts_) part.sparse = sparse;
   }
-  survey_sparse_parts();
+  survey_sparse_parts(expected);
   layout_ = parts_.front().layout;
   for (const Part& part : parts_) join_layout(part);
   for (Part& part : parts_) part.layout.decimal = layout_.decimal;
@@ -44,8 +45,9 @@ bool TableFiles::can_stay_sparse() const {
   });
 }
 
-void TableFiles::survey_sparse_parts() {
-  IndexRange indices;
+void TableFiles::survey_sparse_parts(std::span<const std::string> expected) {
+  LibsvmSurvey indices;
+  for (const std::string& name : expected) include_libsvm_column(name, indices);
   for (Part& part : parts_) {
     if (part.layout.is_sparse) indices = indices.with(survey_rows(world_, part, budget_));
   }
@@ -75,6 +77,7 @@ void TableFiles::join_layout(const Part& part) {
                   place + 1, excerpt(column.name), part.name, excerpt(joined.name));
     }
     if (joined.declared != column.declared) joined.declared = Declared::nothing;
+    joined.may_hold_codes = joined.may_hold_codes && column.may_hold_codes;
     // Any part may store some cells as numbers.
     joined.storage = Storage::numbers;
   }
@@ -145,10 +148,10 @@ bool TableFiles::cut_off_totals(const std::vector<RawColumn>& own) {
     world_.sum(all);
     const LastRow verdict = judge_last_row({all[0], all[1], all[2]});
     if (verdict == LastRow::unclear) {
-      throw LineFault(
-          part.last_row_line,
-          "the last row looks like totals; --skip-footer 1 leaves it out, and --skip-footer 0 keeps it")
-          .in(part.name, 0);
+      totals_in_doubt_ = true;
+      part.layout.questions.push_back({part.last_row_line - 1, "the last row looks like totals",
+                                       fmt::format("--skip-footer {}", part.layout.footer_lines + 1),
+                                       "leaves it out, and --skip-footer 0 keeps it"});
     }
     if (verdict == LastRow::data) continue;
     ++part.layout.footer_lines;
@@ -172,7 +175,8 @@ void TableFiles::store_as(std::size_t place, Storage storage) {
 std::vector<RawColumn> TableFiles::read() {
   for (;;) {
     std::vector<RawColumn> own = read_parts();
-    if (!cut_off_totals(own)) return own;
+    // After a row in doubt the run stops anyway, and a table of sums might lose one row a reading.
+    if (totals_in_doubt_ || !cut_off_totals(own)) return own;
   }
 }
 
@@ -185,14 +189,21 @@ std::vector<RawColumn> TableFiles::read_as_words(const std::vector<bool>& wanted
   return own;
 }
 
-Error TableFiles::locate(const LineFault& fault, const std::string& column) const {
-  const std::uint64_t line = fault.line() & ((std::uint64_t{1} << line_bits) - 1);
-  return {ExitCode::bad_data,
-          "{}{}, column '{}': {}",
-          parts_[fault.line() >> line_bits].name,
-          line == 0 ? "" : fmt::format(", line {}", line),
-          excerpt(column),
-          fault.what()};
+LocatedQuestion TableFiles::locate(const Question& question, const std::string& column) const {
+  const std::uint64_t line = question.line & ((std::uint64_t{1} << line_bits) - 1);
+  return {fmt::format("{}{}, column '{}': {}", parts_[question.line >> line_bits].name,
+                      line == 0 ? "" : fmt::format(", line {}", line), excerpt(column), question.text()),
+          question.option};
+}
+
+std::vector<LocatedQuestion> TableFiles::questions() const {
+  std::vector<LocatedQuestion> all;
+  for (const Part& part : parts_) {
+    for (const Question& question : part.layout.questions)
+      all.push_back(
+          {fmt::format("{}, line {}: {}", part.name, question.line + 1, question.text()), question.option});
+  }
+  return all;
 }
 
 std::vector<std::string> TableFiles::forms() const {

@@ -15,9 +15,11 @@ namespace roughcut {
 class TableFiles {
  public:
   /// Collective. Opens the files, and checks that they have the same columns. Given `sparse`, it keeps sparse
-  /// files so, and lists their columns' rows there.
+  /// files so, and lists their columns' rows there. LIBSVM files get the `expected` columns even if no row
+  /// lists them.
   TableFiles(const World& world, Console& console, const std::vector<std::string>& paths,
-             ReadSettings settings, MemoryBudget budget, SparseColumns* sparse = nullptr);
+             ReadSettings settings, MemoryBudget budget, SparseColumns* sparse = nullptr,
+             std::span<const std::string> expected = {});
 
   const ReadSettings& settings() const { return settings_; }
   /// What the files agree on.
@@ -35,8 +37,10 @@ class TableFiles {
   /// rest.
   std::vector<RawColumn> read_as_words(const std::vector<bool>& wanted);
 
-  /// The error for a fault at the line of one of these columns' words.
-  Error locate(const LineFault& fault, const std::string& column) const;
+  /// For a question at the line of one of these columns' words.
+  LocatedQuestion locate(const Question& question, const std::string& column) const;
+  /// Those on the files' layout.
+  std::vector<LocatedQuestion> questions() const;
   /// For each file, a line on its format.
   std::vector<std::string> forms() const;
   std::vector<std::string> notes() const;
@@ -46,7 +50,7 @@ class TableFiles {
  private:
   bool can_stay_sparse() const;
   void store_as(std::size_t place, Storage storage);
-  void survey_sparse_parts();
+  void survey_sparse_parts(std::span<const std::string> expected);
   void join_layout(const Part& part);
   std::vector<RawColumn> read_parts();
   void fill_unlisted_cells(std::span<RawColumn* const> own, SparseColumns& sparse) const;
@@ -59,6 +63,7 @@ class TableFiles {
   std::vector<Part> parts_;
   Layout layout_;
   std::size_t rows_ = 0;
+  bool totals_in_doubt_ = false;
 };
 
 }  // namespace roughcut

@@ -1,6 +1,7 @@
 #include "load/typed_columns.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "read/in_parallel.hpp"
 #include "read/typing.hpp"
@@ -25,32 +26,26 @@ class Typist {
   /// Collective. Types the `wanted` columns, and returns those that need their spellings.
   std::vector<bool> type(std::vector<RawColumn> own, const std::vector<bool>& wanted) {
     const Layout& layout = files_.layout();
-    // Only semicolons back up a decimal comma that other columns show.
-    const bool decimal_is_weak =
-        layout.decimal == ',' && !files_.settings().decimal && layout.dialect.separator != ';';
     std::vector<std::int64_t> again(wanted.size());
-    std::vector<std::optional<LineFault>> faults(own.size());
-    notes_.resize(own.size());
-    units_.resize(own.size());
+    remarks_.resize(own.size());
     in_parallel(own.size(), files_.rows() * own.size() > cells_worth_threads, [&](std::size_t i) {
       const std::size_t place = place_of(i);
       if (!wanted[place]) return;
       const ColumnRequest& request = requests_[place];
-      const bool has_spellings = layout.columns[place].storage == Storage::words;
       RawColumn raw = std::move(own[i]);
-      const TypingRules rules{files_.settings(), layout.columns[place], layout.decimal,       request.forced,
-                              !request.is_used,  decimal_is_weak,       request.held_numbers, &units_[i]};
-      if (request.as_written && has_spellings) return copy_column(raw, rules, table.columns[place]);
-      notes_[i].clear();
-      try {
-        again[place] = type_column(raw, rules, table.columns[place], notes_[i]) == Typed::needs_spellings ||
-                       request.as_written;
-      } catch (const LineFault& fault) {
-        faults[i] = fault;
+      const TypingRules rules{files_.settings(),    layout,           place,
+                              request.name,         request.forced,   !request.is_used,
+                              request.held_numbers, request.is_target};
+      remarks_[i] = {};
+      if (!request.as_written) {
+        again[place] = type_column(raw, rules, table.columns[place], remarks_[i]) == Typed::needs_spellings;
+      } else if (layout.columns[place].storage == Storage::words) {
+        copy_column(raw, rules, table.columns[place]);
+      } else {
+        again[place] = 1;
       }
-      if (!request.is_used) notes_[i].clear();
+      if (!request.is_used) remarks_[i].notes.clear();
     });
-    throw_first(faults);
     world_.max(again);
     return {again.begin(), again.end()};
   }
@@ -71,24 +66,40 @@ class Typist {
 
   /// Collective. The first note of each column, in the columns' order.
   void share_notes(std::vector<std::string>& all) const {
-    std::vector<std::string> own;
-    own.reserve(notes_.size());
-    for (const auto& notes : notes_) own.push_back(notes.empty() ? std::string() : notes.front());
-    const auto by_rank = world_.all_gather(own);
     std::size_t count = 0;
-    for (std::size_t place = 0; place < table.columns.size(); ++place) {
-      const std::string& note = by_rank[place % world_.size()][place / world_.size()];
+    for (const std::string& note :
+         gather([](const Remarks&own, std::size_t) { return own.notes.empty() ? "" : own.notes.front(); })) {
       if (!note.empty() && ++count <= most_column_notes) all.push_back(note);
     }
     if (count > most_column_notes)
       all.push_back(fmt::format("{} more columns have such notes", count - most_column_notes));
   }
 
+  /// Collective. In the columns' order.
+  void share_questions(std::vector<LocatedQuestion>& all) const {
+    // A NUL byte, which no cell holds, ends each text.
+    const auto pack = [&](const Remarks& own, std::size_t place) {
+      std::string packed;
+      for (const Question& question : own.questions) {
+        const LocatedQuestion located = files_.locate(question, requests_[place].name);
+        packed += located.text + '\0' + located.option + '\0';
+      }
+      return packed;
+    };
+    for (const std::string& packed : gather(pack)) {
+      for (const char* text = packed.data(); text != packed.data() + packed.size();) {
+        const char* const option = text + std::strlen(text) + 1;
+        all.push_back({text, option});
+        text = option + std::strlen(option) + 1;
+      }
+    }
+  }
+
   /// Collective.
   void share_units(Units& units) const {
-    const auto by_rank = world_.all_gather(units_);
+    const auto found = gather([](const Remarks& own, std::size_t) { return own.unit; });
     for (std::size_t place = 0; place < table.columns.size(); ++place) {
-      const std::string& unit = by_rank[place % world_.size()][place / world_.size()];
+      const std::string& unit = found[place];
       if (unit.empty()) continue;
       std::string& known = units[requests_[place].name];
       if (requests_[place].held_numbers && !known.empty() && known != unit) {
@@ -102,35 +113,38 @@ class Typist {
  private:
   std::size_t place_of(std::size_t own_index) const { return own_index * world_.size() + world_.rank(); }
 
-  void throw_first(const std::vector<std::optional<LineFault>>& faults) const {
-    const std::size_t own =
-        std::find_if(faults.begin(), faults.end(), [](const auto& fault) { return fault.has_value(); }) -
-        faults.begin();
-    auto first = static_cast<std::int64_t>(place_of(own));
-    world_.min({&first, 1});
-    world_.together([&] {
-      if (own < faults.size() && place_of(own) == static_cast<std::size_t>(first))
-        throw files_.locate(*faults[own], requests_[first].name);
-    });
+  /// Collective. For each column, the text that its owner makes of its remarks.
+  template <class Text>
+  std::vector<std::string> gather(const Text& text_of) const {
+    std::vector<std::string> own;
+    own.reserve(remarks_.size());
+    for (const Remarks& remarks : remarks_) own.push_back(text_of(remarks, place_of(own.size())));
+    auto by_rank = world_.all_gather(own);
+    std::vector<std::string> all(table.columns.size());
+    for (std::size_t place = 0; place < all.size(); ++place)
+      all[place] = std::move(by_rank[place % world_.size()][place / world_.size()]);
+    return all;
   }
 
   const World& world_;
   TableFiles& files_;
   std::span<const ColumnRequest> requests_;
-  std::vector<std::vector<std::string>> notes_;
-  std::vector<std::string> units_;
+  std::vector<Remarks> remarks_;
 };
 
 }  // namespace
 
 DealtTable read_typed_columns(const World& world, TableFiles& files, std::span<const ColumnRequest> requests,
-                              std::vector<std::string>& notes, Units& units) {
+                              std::vector<std::string>& notes, std::vector<LocatedQuestion>& questions,
+                              Units& units) {
   Typist typist(world, files, requests);
   const std::vector<bool> again = typist.type(files.read(), std::vector(requests.size(), true));
   if (std::find(again.begin(), again.end(), true) != again.end())
     typist.type(files.read_as_words(again), again);
   typist.table.rows = files.rows();
   typist.share_types();
+  for (LocatedQuestion& question : files.questions()) questions.push_back(std::move(question));
+  typist.share_questions(questions);
   typist.share_units(units);
   for (std::string& note : files.notes()) notes.push_back(std::move(note));
   typist.share_notes(notes);

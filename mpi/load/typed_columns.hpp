@@ -18,12 +18,14 @@ struct ColumnRequest {
   bool is_used = true;
   bool as_written = false;
   bool held_numbers = false;
+  bool is_target = false;
 };
 
-/// Collective. Reads the files and gives each column its type. Of several faults, that of the first column
-/// is thrown, on any number of ranks. A column that turns out to hold categories spelled like numbers costs
-/// a second reading. The columns' units go into `units`; one that held numbers must keep its unit.
+/// Collective. Reads the files and gives each column its type. A column that may hold categories spelled like
+/// numbers costs a second reading. The files' questions are added to `questions`, in one order on any number
+/// of ranks. The columns' units go into `units`; one that held numbers must keep its unit.
 DealtTable read_typed_columns(const World& world, TableFiles& files, std::span<const ColumnRequest> requests,
-                              std::vector<std::string>& notes, Units& units);
+                              std::vector<std::string>& notes, std::vector<LocatedQuestion>& questions,
+                              Units& units);
 
 }  // namespace roughcut

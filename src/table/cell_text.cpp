@@ -31,7 +31,8 @@ std::string cell_text(const Column& column, double cell) {
   if (column.type == ColumnType::categorical) return column.levels[static_cast<std::size_t>(cell)];
   const bool fits_calendar = std::abs(cell) < 3e11;
   if (column.quantity == Quantity::date && fits_calendar) return date_text(cell);
-  if (column.quantity == Quantity::time && fits_calendar && cell >= 0) return clock_text(cell);
+  if (column.quantity == Quantity::time && fits_calendar)
+    return cell < 0 ? '-' + clock_text(-cell) : clock_text(cell);
   return fmt::format("{}", cell);
 }
 

@@ -30,7 +30,7 @@ bool is_text_identifier(const Column& column) {
 }  // namespace
 
 std::size_t count_missing(std::span<const double> values) {
-  return std::count_if(values.begin(), values.end(), is_missing);
+  return std::count_if(values.begin(), values.end(), [](double cell) { return is_missing(cell); });
 }
 
 void keep_rows(Column& column, std::span<const std::uint32_t> rows) {

@@ -123,8 +123,6 @@ def test_csv_spectrum(roughcut, public):
         if path.stem == "location_coordinates":
             continue
         expected = json.loads((folder / "json" / f"{path.stem}.json").read_text(encoding="utf-8"))
-        # Only a category keeps the leading 0 of a postcode.
-        options = ["--categorical", "zip"] if "zip" in expected[0] else []
-        roughcut.run("convert", path, "-o", "out.csv", "--overwrite", *options)
+        roughcut.run("convert", path, "-o", "out.csv", "--overwrite")
         with open(roughcut.folder / "out.csv", newline="", encoding="utf-8") as file:
             assert list(csv.DictReader(file)) == expected, path

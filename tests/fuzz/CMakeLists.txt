@@ -15,7 +15,7 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
 file(GLOB parsers CONFIGURE_DEPENDS ${root}/io/read/*.cpp)
-list(FILTER parsers EXCLUDE REGEX "/(hdf5_table|input|memory|settings)\\.cpp$")
+list(FILTER parsers EXCLUDE REGEX "/(hdf5_.*|input|memory|settings)\\.cpp$")
 add_library(parsers STATIC ${parsers} ${root}/io/text/words.cpp ${root}/src/table/cell_text.cpp ${root}/io/write/csv.cpp
             whole_table.cpp)
 target_include_directories(parsers PUBLIC ${root}/io ${root}/src)

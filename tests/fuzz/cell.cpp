@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "read/date_pattern.hpp"
 #include "read/dates.hpp"
 #include "read/numbers.hpp"
 #include "read/records.hpp"
@@ -18,12 +19,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   }
   for (const DateOrder order : date_orders) {
     const auto moment = parse_moment(text, order);
-    // A zone can push a date out of the years that four digits spell, and rounding a time out of three.
+    // A zone can push a date out of the years that four digits spell, and rounding a time out of five.
     if (!moment || moment->seconds < -6e10 || moment->seconds > 2.5e11) continue;
     const auto again =
         parse_moment(cell_text({.name = "", .quantity = moment->quantity}, moment->seconds), order);
-    if (moment->quantity == Quantity::time && moment->seconds > 3.5e6) continue;
+    if (moment->quantity == Quantity::time && std::abs(moment->seconds) > 3.5e8) continue;
     fuzz::require(again && std::abs(again->seconds - moment->seconds) < 1e-4);
+  }
+  // The text before a line break is an ARFF date pattern for the rest.
+  if (const std::size_t cut = text.find('\n'); cut != std::string_view::npos) {
+    const auto moment = parse_by_pattern(text.substr(cut + 1), text.substr(0, cut));
+    fuzz::require(!moment || std::abs(moment->seconds) < 3e11);
   }
   const std::string row = csv_row({std::string(text), "end"});
   const std::vector<std::string> cells = CellCursor(row, {}).take_record();

@@ -54,8 +54,12 @@ std::optional<std::vector<std::uint64_t>> read_table(const std::string& text, co
       const std::size_t rows = raw[place].cells.size();
       if (rows > 0) totals_signs(raw[place], 0, rows - 1, layout.decimal.value_or('.'));
       Column column;
-      std::vector<std::string> notes;
-      type_column(raw[place], {settings, layout.columns[place], layout.decimal}, column, notes);
+      Remarks remarks;
+      const bool is_target = place + 1 == raw.size();
+      const Typed typed = type_column(raw[place], {settings, layout, place, "x", {}, false, false, is_target},
+                                      column, remarks);
+      prints.push_back(typed == Typed::done ? remarks.notes.size() + 10 * remarks.questions.size() : 100);
+      if (typed != Typed::done) continue;
       for (const double cell : column.values) {
         require(!is_word(cell) && !std::isinf(cell) && cell_text(column, cell).empty() == is_missing(cell));
       }
@@ -75,9 +79,8 @@ void check_table(const std::string& text, const ReadSettings& settings) {
     layout = find_layout(text + '\n', true, settings);
     require(layout.has_value());
     if (layout->format == Format::libsvm) {
-      IndexRange indices;
-      widen_to_libsvm_rows(std::string_view(text).substr(std::min(layout->data_offset, text.size())),
-                           indices);
+      LibsvmSurvey indices;
+      survey_libsvm_rows(std::string_view(text).substr(std::min(layout->data_offset, text.size())), indices);
       if (indices.last > most_libsvm_columns) return;
       add_libsvm_columns(indices, *layout);
     }

@@ -55,6 +55,7 @@ std::string random_cell(Random& random, char separator, char decimal) {
 /// The plain parser: a cell at a time.
 void parse_plainly(std::string_view text, const Layout& layout, Block& block) {
   CellCursor cursor(text, layout.dialect);
+  block.shapes.resize(layout.columns.size());
   while (cursor.at != cursor.end) {
     if (cursor.skip_empty_row()) continue;
     const std::uint64_t line = cursor.line;
@@ -72,6 +73,10 @@ void expect_same(const Block& block, const Block& plain, std::size_t columns) {
   ASSERT_EQ(block.rows, plain.rows);
   EXPECT_EQ(block.lines, plain.lines);
   EXPECT_EQ(block.dictionary.letters, plain.dictionary.letters);
+  // The splitter also notes more decimals than anyone asks about.
+  const shapes::Set in_use = shapes::leading_zero | (shapes::decimals(0) - shapes::decimals(3));
+  for (std::size_t column = 0; column < columns; ++column)
+    ASSERT_EQ(block.shapes[column] & in_use, plain.shapes[column]) << "column " << column;
   for (std::size_t cell = 0; cell < plain.rows * columns; ++cell) {
     ASSERT_EQ(std::bit_cast<std::uint64_t>(block.cells[cell]),
               std::bit_cast<std::uint64_t>(plain.cells[cell]))

@@ -20,8 +20,8 @@ std::vector<Texts> columns_of(const std::string& text) {
   Layout layout = find_layout(text, true, settings).value();
   const std::string_view rows = std::string_view(text).substr(layout.data_offset);
   if (layout.format == Format::libsvm) {
-    IndexRange indices;
-    widen_to_libsvm_rows(rows, indices);
+    LibsvmSurvey indices;
+    survey_libsvm_rows(rows, indices);
     add_libsvm_columns(indices, layout);
   }
   Block parsed;
@@ -39,8 +39,9 @@ std::vector<Texts> columns_of(const std::string& text) {
   std::vector<Texts> columns;
   for (std::size_t place = 0; place < raw.size(); ++place) {
     Column column;
-    Texts notes;
-    type_column(raw[place], {settings, layout.columns[place], layout.decimal}, column, notes);
+    Remarks remarks;
+    type_column(raw[place], {settings, layout, place}, column, remarks);
+    for (const Question& question : remarks.questions) throw LineFault(question.line, "{}", question.text());
     columns.push_back({layout.columns[place].name});
     for (const double cell : column.values) columns.back().push_back(cell_text(column, cell));
   }
