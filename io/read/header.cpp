@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t most_title_rows = 60;
 constexpr std::size_t most_rows_below_header = 4;
+/// Among fewer rows, one with a word for a number says little.
+constexpr std::size_t fewest_rows_for_oddity = 8;
 
 std::optional<double> ordered_value(const std::string& cell) {
   for (const char decimal : {'.', ','}) {
@@ -58,10 +60,11 @@ struct Evidence {
   std::size_t outstanding = 0;
   /// How likely a row of data is to have such outstanding texts, judged by how many others occur just once.
   double chance = 1;
-  /// In ordered columns: its empty cells where no row below has one, and its cells that mark a gap or hint at
-  /// one.
+  /// In ordered columns: its empty cells where no row below has one, its gap marks, and those of its words
+  /// that hint at a gap.
   std::size_t blanks = 0;
-  std::size_t unknowns = 0;
+  std::size_t marks = 0;
+  std::size_t hints = 0;
   /// Its numbers that are years, above a number that is none.
   std::size_t years = 0;
 };
@@ -107,7 +110,7 @@ class Judge {
       distinct.add(cell, 0);
       if (column >= width_) continue;
       if (settings_.marks_gap(cell)) {
-        evidence.unknowns += is_in_order ? 1 : 0;
+        evidence.marks += is_in_order ? 1 : 0;
         continue;
       }
       if (const auto value = is_in_order ? ordered_value(cell) : std::nullopt) {
@@ -157,19 +160,22 @@ class Judge {
     const Evidence evidence = weigh(row);
     if (width_ < 2 || evidence.filled > width_ || is_copied_among_data(row)) return false;
     if (!evidence.numbers.empty()) return is_run_of_years(evidence) ? std::nullopt : std::optional(false);
+    if (evidence.recurring == 0 && (evidence.words > 1 || (evidence.words == 1 && evidence.filled == 1)))
+      return true;
     // A row of data whose numbers are unknown.
-    if (evidence.unknowns > 0 && evidence.unknowns >= evidence.words) return false;
+    if (evidence.marks + evidence.hints > 0 && evidence.hints == evidence.words) return false;
     // A survey lists the choices of one question under one name, and they recur as its answers.
     if (evidence.blanks > 0 && fills_in_names(row, header)) return true;
     const std::size_t foreign = evidence.words + (evidence.chance < 0.1 ? evidence.outstanding : 0);
-    const bool is_odd = foreign > 0 && evidence.words + evidence.blanks > 0;
+    const bool is_odd =
+        foreign > 0 && evidence.words + evidence.blanks > 0 && rows_.size() > fewest_rows_for_oddity;
     // A type such as Orange's "d" may happen to be a category too.
     if (evidence.recurring > 0)
       return is_odd && foreign + evidence.blanks > evidence.recurring ? std::nullopt : std::optional(false);
     const bool follows_names = row > header + 1 && (foreign > 0 || evidence.filled == 1);
-    const bool names_numbers =
-        evidence.words > 0 && (evidence.words + evidence.blanks > 1 || foreign > 2 || evidence.filled == 1);
-    const bool repeats_a_word = foreign > 1 && evidence.distinct < evidence.filled;
+    const bool names_numbers = evidence.words > 0 && (evidence.blanks > 0 || foreign > 2);
+    const bool repeats_a_word =
+        foreign > 1 && foreign + evidence.blanks > 2 && evidence.distinct < evidence.filled;
     if (follows_names || names_numbers || repeats_a_word) return true;
     return is_odd || foreign > 1 ? std::nullopt : std::optional(false);
   }
@@ -250,7 +256,7 @@ class Judge {
     }
     if (is_ordered[column]) {
       ++evidence.words;
-      evidence.unknowns += hints_at_gap(rows_[row].cells[column]) ? 1 : 0;
+      evidence.hints += hints_at_gap(rows_[row].cells[column]) ? 1 : 0;
     } else if (count > 0 && 2 * below.size() <= count) {
       ++evidence.outstanding;
       const auto singles =

@@ -1,6 +1,7 @@
 #include "read/word_values.hpp"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "read/dates.hpp"
@@ -210,21 +211,38 @@ class WordReader {
     const auto is_date = [&](std::uint32_t code) { return is_moment(words_.text(code)); };
     if (std::none_of(known_.begin(), known_.end(), is_date)) return blank_;
     if (rules_.settings.dates) return as_moments(*rules_.settings.dates);
-    WordValues best = as_moments(DateOrder::dmy);
-    std::string_view best_order = "dmy";
-    for (const auto& [order, name] : {std::pair{DateOrder::mdy, "mdy"}, {DateOrder::ymd, "ymd"}}) {
+    std::vector<DateOrder> fitting;
+    WordValues best = blank_;
+    for (const DateOrder order : date_orders) {
       WordValues other = as_moments(order);
       if (valued(other) > valued(best)) {
         best = std::move(other);
-        best_order = name;
-      } else if (const auto code = first_difference(best, other);
-                 code && valued(other) == valued(best) && !best.doubt) {
-        best.doubt = {words_.words[*code].line,
-                      fmt::format("the order of day, month and year in '{}' is unclear", words_.text(*code)),
-                      option_text("dates", best_order), fmt::format("or --dates {} names it", name)};
+        fitting = {order};
+      } else if (valued(other) == valued(best)) {
+        fitting.push_back(order);
+        if (const auto code = first_difference(best, other)) best.doubt = unclear_order(*code, fitting);
       }
     }
     return best;
+  }
+
+  /// --dates holds for every column, so the advice is the order that suits most cells of the first rows.
+  Question unclear_order(std::uint32_t code, const std::vector<DateOrder>& fitting) const {
+    const auto dates_read = [&](DateOrder order) {
+      std::size_t count = 0;
+      if (!rules_.file.first_rows) return count;
+      for (const std::vector<std::string>& row : *rules_.file.first_rows) {
+        for (const std::string& cell : row) count += parse_moment(cell, order) ? 1 : 0;
+      }
+      return count;
+    };
+    const DateOrder advice = *std::max_element(fitting.begin(), fitting.end(), [&](DateOrder a, DateOrder b) {
+      return dates_read(a) < dates_read(b);
+    });
+    return {words_.words[code].line,
+            fmt::format("the order of day, month and year in '{}' is unclear", words_.text(code)),
+            option_text("dates", std::array{"dmy", "mdy", "ymd"}[static_cast<std::size_t>(advice)]),
+            "names one that fits; the orders are dmy, mdy and ymd"};
   }
 
   const RawColumn& raw_;

@@ -28,7 +28,7 @@ class Addition {
     job.end_phase("scale");
     for (const Scale* scale : scales) {
       known_columns_.push_back(scale->column);
-      if (scale->kind == Scale::Kind::intervals) held_numbers_.push_back(scale->column);
+      if (!scale->is_text) held_numbers_.push_back(scale->column);
     }
     load(job, {});
     Texts misread;

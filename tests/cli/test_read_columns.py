@@ -117,6 +117,11 @@ def test_one_message_lists_all_questions(roughcut, ranks):
     assert [column["distinct"] for column in report["columns"]] == [20, 19, 9, 2, 2]
 
 
+def test_the_advised_order_of_dates_suits_the_other_columns(roughcut):
+    name = roughcut.table({"ordered": ["01/02/2024", "03/04/2024"], "sent": ["01/13/2024", "03/20/2024"]})
+    assert first_advice(roughcut.error(65, "inspect", name)) == ["--dates", "mdy"]
+
+
 @pytest.mark.parametrize("follows_spelling", [True, False])
 def test_common_spellings_stay_apart_if_another_column_tells_them_apart(roughcut, follows_spelling):
     draw = random.Random(1)

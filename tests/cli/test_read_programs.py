@@ -36,6 +36,7 @@ MORE_HEADER = {
         "Your id,Do you cycle?,Where?\n" + ",".join(f'"{{""ImportId"":""Q{i}""}}"' for i in range(3)) + "\n",
         ANSWERS,
     ),
+    "dashes for no units": ("-,-,-\n", MEASURES),
     "Orange": ("continuous,continuous,discrete\n,,class\n", MEASURES),
     "Orange, all categories": ("discrete,discrete,discrete\n,,class\n", WORDS),
     "pandas' two levels": (",mean,first\nkey,,\n", MEASURES),

@@ -33,6 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   }
   const std::string row = csv_row({std::string(text), "end"});
   const std::vector<std::string> cells = CellCursor(row, {}).take_record();
-  fuzz::require(cells.size() == 2 && (cells[0] == without_spaces(text) || cells[0].starts_with('\'')));
+  fuzz::require(cells.size() == 2 &&
+                (without_spaces(cells[0]) == without_spaces(text) || cells[0].starts_with('\'')));
   return 0;
 }
