@@ -73,7 +73,10 @@ ColumnLayout declared_attribute(Tokens& tokens) {
   if (type == "string") return column;
   column.declared = Declared::numbers;
   if (type == "date") {
-    if (!tokens.at_end()) column.date_pattern = tokens.word();
+    const std::string_view pattern = tokens.at_end() ? "" : tokens.word();
+    // The usual patterns are ISO 8601 already.
+    if (pattern != "yyyy-MM-dd" && pattern != "yyyy-MM-dd HH:mm:ss" && pattern != "yyyy-MM-dd'T'HH:mm:ss")
+      column.date_pattern = pattern;
   } else if (type != "numeric" && type != "real" && type != "integer") {
     throw LineFault(tokens.line, "the type of '{}' must be numeric, string, date or {{values}}, not '{}'",
                     excerpt(column.name), excerpt(type));

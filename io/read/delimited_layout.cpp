@@ -39,17 +39,19 @@ bool is_empty_column(Rows rows, std::size_t column) {
 /// Text and padded codes are kept as they are written, which spares a second reading.
 Storage storage_for(Rows rows, std::size_t column, bool is_ordered, const ReadSettings& settings) {
   const auto needs_spelling = [&](const std::string& cell) {
-    if (cell.starts_with('0') && cell.size() > 1 && std::all_of(cell.begin(), cell.end(), is_digit))
+    if (cell.starts_with('0') && cell.size() > 2 && std::all_of(cell.begin(), cell.end(), is_digit))
       return true;
     return !is_ordered && !settings.marks_gap(cell) && !number_value(cell, '.');
   };
   return has_cell(rows, column, needs_spelling) ? Storage::words : Storage::numbers;
 }
 
-/// No code or version is a negative fraction, or has that many decimals.
+/// No code or version looks like -1.5, 1.025 or 1.234567.
 bool is_surely_measured(const std::string& cell) {
   const std::size_t mark = cell.find('.');
-  return mark != std::string::npos && (cell.starts_with('-') || cell.size() > mark + 6) &&
+  if (mark == std::string::npos) return false;
+  const std::string_view fraction = std::string_view(cell).substr(mark + 1);
+  return (cell.starts_with('-') || fraction.size() > (fraction.starts_with('0') ? 2 : 5)) &&
          number_value(cell, '.');
 }
 

@@ -36,6 +36,16 @@ Handle open_cells(hid_t file, const std::string& name) {
   if (check(H5Pget_external_count(creation)) > 0 || H5Pget_layout(creation) == H5D_VIRTUAL) {
     throw Failure(fmt::format("'{}' keeps its cells in other files", name));
   }
+  for (int place = 0; place < H5Pget_nfilters(creation); ++place) {
+    std::array<char, 32> title{};
+    const H5Z_filter_t filter = check(
+        H5Pget_filter2(creation, place, nullptr, nullptr, nullptr, title.size() - 1, title.data(), nullptr));
+    if (H5Zfilter_avail(filter) <= 0) {
+      throw Failure(
+          fmt::format("'{}' needs the filter '{}' ({}), which this HDF5 library lacks; save it with gzip",
+                      name, title.data(), filter));
+    }
+  }
   return dataset;
 }
 

@@ -267,7 +267,9 @@ Input::Input(const std::string& path, const std::string& encoding, std::uint64_t
 
 Input::Compression Input::compression_of(std::string_view start) {
   if (start.starts_with("\x1f\x8b")) return Compression::gzip;
-  if (start.starts_with("BZh") && start.ends_with("1AY&SY")) return Compression::bzip2;
+  // The mark of a block follows, or that of the end of an empty stream.
+  if (start.starts_with("BZh") && (start.ends_with("1AY&SY") || start.ends_with("\x17rE8P\x90")))
+    return Compression::bzip2;
   if (start.starts_with("\xfd\x37zXZ")) return Compression::xz;
   // A zstd file may start with a frame of other data, which has one of 16 signatures.
   const bool skips_frame = start.size() > 4 && (start[0] & 0xf0) == 0x50 && start.substr(1, 3) == "*M\x18";

@@ -30,7 +30,7 @@ struct ColumnLayout {
   /// ARFF: the values allowed, the first of which a sparse row implies.
   std::vector<std::string> allowed = {};
   Quantity quantity = Quantity::number;
-  /// ARFF: how its dates are written. The parser rewrites them in ISO 8601.
+  /// ARFF: how its dates are written, if not in ISO 8601. The parser rewrites them so.
   std::string date_pattern = {};
 };
 

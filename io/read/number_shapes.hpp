@@ -10,8 +10,10 @@ namespace roughcut::shapes {
 
 using Set = std::uint64_t;
 
-/// A whole number such as 007.
-inline constexpr Set leading_zero = 4;
+/// Whole numbers such as 7, 07, and 007 or longer.
+inline constexpr Set one_digit = 4;
+inline constexpr Set padded_to_two = 8;
+inline constexpr Set padded_to_more = 16;
 
 /// A number with this many decimals. The bit lies in the byte that the mark has among the text's last 8.
 constexpr Set decimals(std::size_t count) {
@@ -31,7 +33,14 @@ inline Set of(std::string_view text, char decimal) {
     set |= text[text.size() - 1 - count] == decimal ? both * decimals(count) : 0;
   // One test of both bytes, since a branch on just the first could not be predicted.
   const bool starts_padded = text.size() > 1 && static_cast<unsigned>(text[0] * 256 + text[1] - 0x3030) < 10;
-  return starts_padded && text.find(decimal) == std::string_view::npos ? leading_zero : set;
+  if (starts_padded && text.find(decimal) == std::string_view::npos)
+    return text.size() == 2 ? padded_to_two : padded_to_more;
+  return text.size() == 1 ? one_digit : set;
+}
+
+/// Whether a column holds 007, or may hold both 07 and 7. Months and hours, padded to two digits, do neither.
+inline bool hints_at_codes(Set set) {
+  return (set & padded_to_more) != 0 || ((set & padded_to_two) != 0 && (set & one_digit) != 0);
 }
 
 /// Whether a column may hold both 3.1 and 3.10.

@@ -110,7 +110,7 @@ bool may_hide_padding(const RawColumn& raw, char decimal) {
     const std::string_view text = raw.dictionary.text(code);
     if (parts_of(text)) set |= shapes::of(text, decimal);
   }
-  return (set & shapes::leading_zero) != 0 || (shapes::mixes_padding(set) && has_few_values(raw.cells));
+  return shapes::hints_at_codes(set) || (shapes::mixes_padding(set) && has_few_values(raw.cells));
 }
 
 bool padding_makes_names(const Dictionary& words, const CellCounts& counts, const WordValues& reading,

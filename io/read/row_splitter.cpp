@@ -150,9 +150,11 @@ HWY_INLINE void read_cells(std::size_t count, RowSplitter::Work& work, double* r
 
     // As in `shapes::of`.
     const auto ends_in_zero = hn::Eq(hn::ShiftRight<56>(digits), zero);
-    const auto starts_padded = hn::AndNot(hn::Eq(size, one), hn::Eq(first_byte, hn::Set(d, '0')));
+    const auto is_short_or_padded = hn::Or(hn::Eq(size, one), hn::Eq(first_byte, hn::Set(d, '0')));
+    const auto width = hn::BitCast(d, hn::Min(hn::BitCast(d8, size), hn::Set(d8, 3)));
+    const auto whole_shape = hn::Set(d, shapes::one_digit / 2) << hn::And(width, hn::Set(d, 3));
     const auto shape =
-        hn::IfThenElse(lacks_mark, hn::IfThenElseZero(starts_padded, hn::Set(d, shapes::leading_zero)),
+        hn::IfThenElse(lacks_mark, hn::IfThenElseZero(is_short_or_padded, whole_shape),
                        hn::Or(mark_bits, hn::IfThenElseZero(ends_in_zero, hn::ShiftLeft<1>(mark_bits))));
     const auto counted = hn::IfThenElseZero(hn::AndNot(is_empty, is_number), shape);
     hn::StoreU(hn::Or(hn::LoadU(d, known_shapes + cell), counted), d, next_shapes + cell);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 
 #include "read/numbers.hpp"
 #include "read/unicode.hpp"
@@ -43,17 +42,20 @@ bool lie_apart(const std::array<std::vector<Value>, 2>& samples) {
 
 SpellingKey::SpellingKey(std::span<const std::string_view> levels) {
   if (levels.size() > most_answer_levels) return;
-  std::set<std::string, std::less<>> words;
-  for (const std::string_view level : levels) words.insert(folded(level));
-  for (std::size_t pair = 0; pair < answers.size(); ++pair) {
-    if (words.contains(answers[pair][0]) && words.contains(answers[pair][1])) pairs_ |= 1U << pair;
+  std::array<unsigned, 2> seen{};
+  for (const std::string_view level : levels) {
+    const std::string word = folded(level);
+    for (std::size_t pair = 0; pair < answers.size(); ++pair) {
+      for (const std::size_t side : {0, 1}) seen[side] |= word == answers[pair][side] ? 1U << pair : 0;
+    }
   }
+  pairs_ = seen[0] & seen[1];
   pairs_ = (pairs_ & ~digit_pair) != 0 ? pairs_ | plain_pairs : 0;
 }
 
 std::string SpellingKey::operator()(std::string_view text) const {
   std::string key = folded(text);
-  for (std::size_t pair = 0; pair < answers.size(); ++pair) {
+  for (std::size_t pair = 0; pairs_ != 0 && pair < answers.size(); ++pair) {
     for (const std::size_t side : {0, 1}) {
       if ((pairs_ >> pair & 1) != 0 && key == answers[pair][side]) return std::string(answers[0][side]);
     }
@@ -62,8 +64,9 @@ std::string SpellingKey::operator()(std::string_view text) const {
 }
 
 bool SpellingKey::is_answer(std::string_view text) const {
+  if (pairs_ == 0) return false;
   const std::string key = (*this)(text);
-  return pairs_ != 0 && (key == answers[0][0] || key == answers[0][1]);
+  return key == answers[0][0] || key == answers[0][1];
 }
 
 bool differ_on_purpose(std::string_view a, std::string_view b, const TextRows* rows, std::size_t column) {

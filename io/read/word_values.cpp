@@ -211,6 +211,10 @@ class WordReader {
     const auto is_date = [&](std::uint32_t code) { return is_moment(words_.text(code)); };
     if (std::none_of(known_.begin(), known_.end(), is_date)) return blank_;
     if (rules_.settings.dates) return as_moments(*rules_.settings.dates);
+    const auto starts_with_year = [&](std::uint32_t code) {
+      return Scanner{words_.text(code)}.take_while(is_digit).size() >= 4;
+    };
+    if (std::all_of(known_.begin(), known_.end(), starts_with_year)) return as_moments(DateOrder::ymd);
     std::vector<DateOrder> fitting;
     WordValues best = blank_;
     for (const DateOrder order : date_orders) {

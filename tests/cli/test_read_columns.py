@@ -40,6 +40,7 @@ NAMES = {
     "a late postcode": late(["90210", "10001"], ["00501"]),
     "a late long code": late(["1234567890", "9876543210"], ["0123456789"]),
     "two digits beside one": late(["1", "2"], ["01"]),
+    "one digit beside two": late(["01", "12"], ["1"]),
     "lists": ["1,2", "1,10", "1,1", "2,3"],
     "late lists": late(["1", "2"], ["1,10", "1,1"]),
     "house styles": ["1Story", "2Story", "1.5Fin", "1.5Unf", "2.5Fin", "2.5Unf", "SFoyer", "SLvl"] * 3,

@@ -1,5 +1,6 @@
 """Files as other programs write them: survey tools, Orange, R, Weka, scikit-learn, MATLAB, netCDF."""
 
+import bz2
 import gzip
 import lzma
 import struct
@@ -157,6 +158,7 @@ def test_sound_compressed_files_are_read(roughcut):
         b"\x5e\x2a\x4d\x18\x02\0\0\0hi" + zstd_frame(head) + zstd_frame(tail),
         lzma.compress(head + tail, filters=large),
         lzma.compress(head) + bytes(4) + lzma.compress(tail),
+        bz2.compress(b"") + bz2.compress(head) + bz2.compress(tail),
         gzip.compress(head + tail) + bytes(20_000),
     ):
         assert as_csv(roughcut, save(roughcut, packed)) == "a,b\n1,2\n3,4\n"
@@ -231,6 +233,12 @@ def test_a_file_that_is_open_for_writing_is_refused(roughcut, settings):
         file.flush()
         assert "open for writ" in roughcut.error(65, "inspect", "t.h5", ranks=3)
     assert roughcut.json("inspect", "t.h5")["rows"] == 5
+
+
+def test_a_missing_filter_is_named(roughcut):
+    with hdf5(roughcut) as file:
+        file.create_dataset("X", (5, 2), "f8", compression=300, allow_unknown_filter=True)
+    assert "needs the filter" in roughcut.error(65, "inspect", "t.h5")
 
 
 def test_a_table_in_several_datasets_is_never_read_in_part(roughcut):

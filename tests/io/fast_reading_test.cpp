@@ -74,7 +74,8 @@ void expect_same(const Block& block, const Block& plain, std::size_t columns) {
   EXPECT_EQ(block.lines, plain.lines);
   EXPECT_EQ(block.dictionary.letters, plain.dictionary.letters);
   // The splitter also notes more decimals than anyone asks about.
-  const shapes::Set in_use = shapes::leading_zero | (shapes::decimals(0) - shapes::decimals(3));
+  const shapes::Set in_use = shapes::one_digit | shapes::padded_to_two | shapes::padded_to_more |
+                             (shapes::decimals(0) - shapes::decimals(3));
   for (std::size_t column = 0; column < columns; ++column)
     ASSERT_EQ(block.shapes[column] & in_use, plain.shapes[column]) << "column " << column;
   for (std::size_t cell = 0; cell < plain.rows * columns; ++cell) {
