@@ -31,9 +31,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     const auto moment = parse_by_pattern(text.substr(cut + 1), text.substr(0, cut));
     fuzz::require(!moment || std::abs(moment->seconds) < 3e11);
   }
-  const std::string row = csv_row({std::string(text), "end"});
+  // Reading trims every cell, so only trimmed text can come back the same.
+  const std::string_view trimmed = without_spaces(text);
+  const std::string row = csv_row({std::string(trimmed), "end"});
   const std::vector<std::string> cells = CellCursor(row, {}).take_record();
-  fuzz::require(cells.size() == 2 &&
-                (without_spaces(cells[0]) == without_spaces(text) || cells[0].starts_with('\'')));
+  fuzz::require(cells.size() == 2 && (cells[0] == trimmed || cells[0].starts_with('\'')));
   return 0;
 }
