@@ -184,7 +184,9 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   const std::string target_name = target ? target->name : "";
   if (sets_target_aside) target.reset();
   std::optional<Column> group;
+  const bool are_independent = options.flag("independent-rows");
   if (options.has("group")) {
+    if (are_independent) throw Error(ExitCode::usage, "--group and --independent-rows contradict each other");
     const std::size_t place = names.find(options.text("group"), "--group");
     if (!cleaner.is_candidate(place)) throw Error(ExitCode::usage, "--group cannot be the target");
     group = cleaner.take(place, "names the groups");
@@ -238,6 +240,9 @@ Problem prepare(Job& job, LoadedTable loaded, const std::vector<std::size_t>& wa
   if (group) {
     keep_rows(*group, problem.source_rows);
     problem.groups = code_values(group->values);
+  } else if (are_independent) {
+    problem.groups.resize(table.rows);
+    std::iota(problem.groups.begin(), problem.groups.end(), 0);
   }
   problem.fingerprint = std::move(loaded.fingerprint);
   problem.notes = std::move(loaded.notes);

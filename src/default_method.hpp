@@ -162,6 +162,10 @@ inline constexpr std::size_t probed_entity_pairs = 1024;
 /// That search takes so many columns, and starts from so many of them in each of two orders.
 inline constexpr std::size_t most_entity_columns = 128;
 inline constexpr std::size_t entity_starts = 4;
+/// Columns of few values are started from together, until two rows match on them with this chance.
+inline constexpr double start_chance = 1.0 / 200;
+/// Larger entities whose targets vary are an ordinary category, such as a shop with its address and size.
+inline constexpr double most_entity_rows = 32;
 /// A fixed column matches in this share of an entity's pairs of rows. Together, the fixed ones must match
 /// more often than chance by so many bits, and must tie this share of the rows to an earlier one.
 inline constexpr double fixed_share = 0.95;
@@ -173,6 +177,12 @@ inline constexpr double related_z = 4;
 /// The autocorrelation of a column that drifts, and the pairs of rows that measure it to within 0.03.
 inline constexpr std::size_t probed_neighbours = 2048;
 inline constexpr double drift = 0.7;
+/// It must vary by this many bits, as more than four equally common values do.
+inline constexpr double drifting_surprise = 2.1;
+/// Two columns that drift this much are no accident of the file's order.
+inline constexpr double strong_drift = 0.95;
+/// A table is sorted by a column that has at most this many runs of one value.
+inline constexpr std::size_t most_sorted_runs = 64;
 /// A lag is tried while it leaves this many changes.
 inline constexpr std::size_t fewest_changes = 64;
 /// The search for related rows ends with a round that adds less than this share.

@@ -46,6 +46,7 @@ OptionGroup preparing_options() {
               {"ignore", "COLS", "leave these columns out", "", true},
               {"keep", "COLS", "keep these although they look constant or like identifiers", "", true},
               {"group", "COL", "rows with one value here never vouch for each other in loo-entropy"},
+              {"independent-rows", "", "do not look for copies, entities or a time series among the rows"},
               {"max-missing", "SHARE", "leave out columns missing in more of the rows than this", "1"},
               {"max-row-missing", "SHARE", "then leave out rows missing more of the columns than this", "1"},
               {"missing", "value|mean|any", "a gap is a value of its own, the column's mean, or like all",

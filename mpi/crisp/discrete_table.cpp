@@ -162,7 +162,9 @@ OptionGroup granule_options() {
     if (spec.name == "missing")
       spec = {"missing", "value|mean", "a gap is a value of its own, or the column's mean", "value"};
   }
-  std::erase_if(group.options, [](const OptionSpec& spec) { return spec.name == "group"; });
+  std::erase_if(group.options, [](const OptionSpec& spec) {
+    return spec.name == "group" || spec.name == "independent-rows";
+  });
   return group;
 }
 

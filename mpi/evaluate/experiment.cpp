@@ -74,26 +74,33 @@ void split_by_column(const Options& options, const Column& column, Experiment& e
   }
 }
 
-/// Each fold of a series is one run of rows, since stretches side by side still resemble each other.
-std::vector<std::int32_t> runs_of_rows(std::size_t rows, std::size_t folds, std::size_t shift) {
-  std::vector<std::int32_t> runs(rows);
-  for (std::size_t row = 0; row < rows; ++row)
-    runs[row] = static_cast<std::int32_t>((row + shift) % rows * folds / rows);
-  return runs;
+/// Each fold of a series is one run of rows, since stretches side by side still resemble each other. A copy
+/// goes with its first row.
+std::vector<std::int32_t> runs_of_rows(const std::vector<std::int32_t>& groups, std::size_t count,
+                                       std::size_t folds, std::size_t shift) {
+  std::vector<double> runs;
+  runs.reserve(groups.size());
+  // Groups are numbered by their first rows.
+  for (const std::int32_t group : groups) {
+    const std::size_t run = (group + shift) % count * folds / count;
+    runs.push_back(static_cast<double>(run));
+  }
+  return code_values(runs);
 }
 
-void split_into_folds(const Options& options, Tie tie, Experiment& experiment) {
+void split_into_folds(const Options& options, bool is_series, Experiment& experiment) {
   std::vector<std::int32_t> groups = experiment.problem.groups;
   const std::size_t group_count = 1 + *std::max_element(groups.begin(), groups.end());
   const std::size_t folds = options.whole("folds", 2, 1000);
   const std::size_t repeats = options.whole("repeats", 1, 1000);
-  if ((tie == Tie::series ? groups.size() : group_count) < folds) {
+  if (group_count < folds) {
     throw Error(ExitCode::bad_data, "{} cannot fill {} folds; lower --folds",
                 counted(group_count, group_count < groups.size() ? "group" : "row"), folds);
   }
   for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
-    if (tie == Tie::series)
-      groups = runs_of_rows(groups.size(), folds, groups.size() / folds * repeat / repeats);
+    if (is_series)
+      groups =
+          runs_of_rows(experiment.problem.groups, group_count, folds, group_count / folds * repeat / repeats);
     for (Split& split :
          stratified_folds(experiment.problem.target.classes, groups, folds, Random(seed_of(options), repeat)))
       experiment.splits.push_back(std::move(split));
@@ -103,21 +110,30 @@ void split_into_folds(const Options& options, Tie tie, Experiment& experiment) {
   if (options.has("group")) {
     experiment.design += fmt::format(", grouped by {}", options.text("group"));
   } else if (group_count < groups.size()) {
-    experiment.problem.notes.emplace_back(tie == Tie::series ? "Each fold is one run of rows."
-                                                             : "Such rows stay in one fold.");
+    experiment.problem.notes.emplace_back("Related rows stay in one fold.");
   }
+  if (is_series) experiment.problem.notes.emplace_back("Each fold is one run of rows.");
+}
+
+/// The test rows whose groups have no training row.
+std::vector<std::uint32_t> unseen_test_rows(const Problem& problem, const Split& split) {
+  std::vector<char> is_trained_on(problem.rows());
+  for (const std::uint32_t row : split.training) is_trained_on[problem.groups[row]] = 1;
+  std::vector<std::uint32_t> unseen = split.test;
+  std::erase_if(unseen, [&](std::uint32_t row) { return is_trained_on[problem.groups[row]] != 0; });
+  return unseen;
 }
 
 void drop_rows_seen_in_training(const Options& options, Problem& problem, Split& split) {
-  std::vector<char> is_trained_on(problem.rows());
-  for (const std::uint32_t row : split.training) is_trained_on[problem.groups[row]] = 1;
-  const std::size_t seen =
-      std::erase_if(split.test, [&](std::uint32_t row) { return is_trained_on[problem.groups[row]] != 0; });
+  const std::size_t tested = split.test.size();
+  split.test = unseen_test_rows(problem, split);
+  const std::size_t seen = tested - split.test.size();
   if (seen == 0) return;
   if (split.test.empty()) {
     throw Error(ExitCode::bad_data,
                 "every row of {} repeats a training row or belongs to the same entity, so a model need only "
-                "remember it; test on other rows, or say how the rows are related with --group COL",
+                "remember it; test on other rows, or say how the rows are related with --group COL, or that "
+                "they are not with --independent-rows",
                 options.text("test"));
   }
   problem.notes.push_back(fmt::format("Left out {} of {} that the training table has too, exactly or nearly.",
@@ -157,7 +173,7 @@ Experiment::Experiment(Job& job)
       (test_rows > 0 ? fmt::format(" with {} to test on", counted(test_rows, "row")) : ""));
   table = loaded.table;
   problem = prepare(job, std::move(loaded));
-  const Tie tie = group_related_rows(job.world, problem).tie;
+  const bool is_series = group_related_rows(job.world, problem).is_series;
   for (Column& column : problem.attributes.columns) column = {column.name};
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
     Column& column = table.columns[place];
@@ -182,17 +198,23 @@ Experiment::Experiment(Job& job)
     for (std::uint32_t row = 0; row < table.rows; ++row)
       (problem.source_rows[row] < first_test_row ? split.training : split.test).push_back(row);
     design = fmt::format("a test on {}", options.text("test"));
-    if (tie == Tie::copies || tie == Tie::entities) drop_rows_seen_in_training(options, problem, split);
+    if (!options.has("group")) drop_rows_seen_in_training(options, problem, split);
   } else if (options.has("split-by")) {
     const std::size_t place = names.find(options.text("split-by"), "--split-by");
     if (place == target_place) throw Error(ExitCode::usage, "--split-by cannot be the target");
     split_by_column(options, table.columns[place], *this);
+    if (const std::size_t seen = splits[0].test.size() - unseen_test_rows(problem, splits[0]).size();
+        seen > 0) {
+      problem.notes.push_back(
+          fmt::format("The split leaves related rows on both sides, so a model may merely remember {}.",
+                      counted(seen, "test row")));
+    }
     if (problem.attribute_of[place] >= 0) {
       problem.dropped.emplace_back(table.columns[place].name, "splits the rows");
       problem.attributes.columns.erase(problem.attributes.columns.begin() + problem.attribute_of[place]);
     }
   } else {
-    split_into_folds(options, tie, *this);
+    split_into_folds(options, is_series, *this);
   }
   for (const Split& split : splits) {
     if (split.training.empty() || split.test.empty())

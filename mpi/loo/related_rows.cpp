@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "disjoint_sets.hpp"
 #include "fuzzy/repeated_rows.hpp"
@@ -61,6 +62,20 @@ bool are_clusters(const Groups& groups, const Target& target) {
          2 * std::count(vouched.begin(), vouched.end(), 1) < std::ssize(groups);
 }
 
+/// Large sets of rows are the values of an ordinary category, unless nearly each has just one target.
+bool are_categories(const Groups& sets, const Target& target) {
+  if (static_cast<double>(sets.size()) <= loo::most_entity_rows * static_cast<double>(count_of(sets)))
+    return false;
+  const std::vector<double> answers = target.type == TargetType::continuous
+                                          ? target.values
+                                          : std::vector<double>(target.classes.begin(), target.classes.end());
+  std::vector<double> last(count_of(sets), missing_cell);
+  double changes = 0;
+  for (std::size_t row = 0; row < sets.size(); ++row)
+    changes += std::exchange(last[sets[row]], answers[row]) != answers[row] ? 1 : 0;
+  return changes > 2 * static_cast<double>(last.size());
+}
+
 std::size_t group_near_copies(const World& world, RowProbe& probe, Problem& problem) {
   const auto widest = static_cast<int>(255 * loo::copy_reach * static_cast<double>(probe.fine.size()));
   std::optional<int> radius = copy_radius(probe.nearest, widest, loo::common_share);
@@ -108,13 +123,14 @@ bool group_entities(const World& world, const BinnedTable& table, const RowProbe
   std::sort(fixed.begin(), fixed.end());
   const Groups entities = group_equal_rows(world, problem.attributes, fixed);
   if (are_clusters(entities, problem.target)) return false;
+  if (are_categories(entities, problem.target)) return false;
   Groups merged = problem.groups;
   if (static_cast<double>(merge(merged, entities)) < loo::entity_share * static_cast<double>(rows))
     return false;
   problem.groups = std::move(merged);
   problem.notes.push_back(fmt::format(
       "The rows fall into {} that agree on {}, like the months of one customer. Rows of one set are not "
-      "used to predict each other; --group COL names other sets.",
+      "used to predict each other; --group COL names other sets, and --independent-rows none.",
       counted(count_of(problem.groups), "set"), some_names(problem, fixed)));
   return true;
 }
@@ -124,15 +140,26 @@ bool bar_drifting(const World& world, const RowProbe& probe, Problem& problem, R
   const std::size_t rows = problem.rows();
   const double of_target = target_autocorrelation(problem.target);
   if (of_target < std::max(loo::least_agreement, loo::related_z / std::sqrt(rows))) return false;
+  // A table that is merely sorted by a column that matters is no series.
+  const std::vector<double> within = from_owners(world, table.owners, table.all(), [&](int a) {
+    return target_autocorrelation_within(table.columns[a], problem.target);
+  });
+  if (std::any_of(within.begin(), within.end(), [](double rest) { return rest < loo::least_agreement; }))
+    return false;
   const std::vector<double> of_columns = from_owners(world, table.owners, table.all(), [&](int a) {
     return autocorrelation(table.columns[a], problem.target);
   });
-  const auto drifts = [&](int a) { return of_columns[a] >= loo::drift; };
-  // Columns of a few values also run on in a table that lists every combination.
-  const std::size_t drifting = std::count_if(probe.fine.begin(), probe.fine.end(), drifts);
-  // Many files are loosely in order of time or place. Either the target or most of the columns must show
-  // more.
-  if (drifting == 0 || (of_target < loo::drift && 2 * drifting <= probe.fine.size())) return false;
+  const auto above = [&](const std::vector<int>& attributes, double least) -> std::size_t {
+    return std::count_if(attributes.begin(), attributes.end(), [&](int a) { return of_columns[a] >= least; });
+  };
+  // Columns of two or three values also run on in a table that lists every combination.
+  std::vector<int> varied = table.all();
+  std::erase_if(varied, [&](int a) { return probe.surprises[a] < loo::drifting_surprise; });
+  // Many files are loosely in order of time or place, so the target or the columns must show more.
+  const bool is_series = (of_target >= loo::drift && above(varied, loo::drift) > 0) ||
+                         2 * above(probe.fine, loo::drift) > probe.fine.size() ||
+                         above(probe.fine, loo::strong_drift) > 1;
+  if (!is_series) return false;
   std::vector<int> doubted = table.all();
   std::erase_if(doubted, [&](int a) { return of_columns[a] < loo::least_agreement; });
   const std::vector<double> p_values = from_owners(
@@ -146,9 +173,8 @@ bool bar_drifting(const World& world, const RowProbe& probe, Problem& problem, R
       "related.");
   if (related.barred.empty()) return true;
   problem.notes.back() += fmt::format(
-      " The default method passes over those whose changes do not go with the target's: {}. If the rows are "
-      "in "
-      "independent sets, --group COL names them.",
+      " The default method passes over those whose changes do not go with the target's: {}. If the order "
+      "means nothing, give --independent-rows.",
       some_names(problem, related.barred));
   return true;
 }
@@ -156,7 +182,7 @@ bool bar_drifting(const World& world, const RowProbe& probe, Problem& problem, R
 }  // namespace
 
 RelatedRows group_related_rows(const World& world, Problem& problem) {
-  RelatedRows related{BinnedTable(problem.attributes), Tie::given};
+  RelatedRows related{BinnedTable(problem.attributes)};
   if (!problem.groups.empty()) return related;
   std::optional<RowProbe> probe;
   if (problem.rows() >= 2 * loo::fewest_groups) probe.emplace(world, related.binned, problem.rows());
@@ -168,13 +194,8 @@ RelatedRows group_related_rows(const World& world, Problem& problem) {
   const std::size_t exact = problem.rows() - count_of(problem.groups);
   const std::size_t near = probe && !probe->sketches.empty() ? group_near_copies(world, *probe, problem) : 0;
   if (exact + near > 0) problem.notes.push_back(note_on_copies(exact + near, near > 0));
-  related.tie = exact + near > 0 ? Tie::copies : Tie::none;
-  if (!probe) return related;
-  if (group_entities(world, related.binned, *probe, problem)) {
-    related.tie = Tie::entities;
-  } else if (bar_drifting(world, *probe, problem, related)) {
-    related.tie = Tie::series;
-  }
+  if (probe && !group_entities(world, related.binned, *probe, problem))
+    related.is_series = bar_drifting(world, *probe, problem, related);
   return related;
 }
 

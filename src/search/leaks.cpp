@@ -37,6 +37,10 @@ bool gives_away(const BinnedColumn& column, const BinnedColumn& target) {
   std::vector<std::uint32_t> counts(column.levels() * (classes + 1));
   for (std::size_t row = 0; row < column.codes.size(); ++row)
     ++counts[column.codes[row] * (classes + 1) + std::min<std::size_t>(target.codes[row], classes)];
+  std::size_t filled = 0;
+  for (std::size_t level = 0; level < column.gap(); ++level) filled += column.count(level) > 0 ? 1 : 0;
+  // A number's levels are single values if it has few.
+  const bool has_ranges = column.ordered && filled > grid_side;
   for (std::size_t c = 0; c < classes && target.count(c) >= loo::fewest_leak_rows; ++c) {
     const auto size = static_cast<double>(target.count(c));
     // A class that most rows have is all that many a harmless value goes with.
@@ -59,7 +63,7 @@ bool gives_away(const BinnedColumn& column, const BinnedColumn& target) {
     const double in_gaps = if_pure(own_in(column.gap()), column.count(column.gap()));
     const double if_filled = if_pure(size - own_in(column.gap()), column.known());
     // Any strong number has a pure end, so its ranges must cover more than a category or being filled must.
-    if (covered + in_gaps >= (column.ordered ? loo::leak_range_share : loo::leak_value_share) * size ||
+    if (covered + in_gaps >= (has_ranges ? loo::leak_range_share : loo::leak_value_share) * size ||
         std::max(in_gaps, if_filled) >= loo::leak_value_share * size)
       return true;
   }

@@ -13,6 +13,7 @@ namespace {
 
 /// For each row, the place of the first with the same key.
 using Key = std::vector<std::uint32_t>;
+using Places = std::vector<std::size_t>;
 
 /// The chance that two different rows have the same key.
 double match_chance(const Key& key) {
@@ -48,14 +49,24 @@ class EntitySearch {
     }
   }
 
-  /// The columns to start from: those that repeat least, and those whose matching rows most surely match on
-  /// many others.
-  std::vector<std::size_t> starts() const {
+  /// The columns to start from: those that repeat least, those whose matching rows most surely match on many
+  /// others, and several together of those that have few values.
+  std::vector<Places> starts() const {
+    std::vector<Places> starts(1);
+    double chance = 1;
     std::vector<std::pair<double, std::size_t>> by_chance;
     std::vector<std::pair<double, std::size_t>> by_ties;
     for (std::size_t start = 0; start < columns_.size(); ++start) {
       const RowPairs pairs = matching_pairs(key_of(start));
-      if (pairs.size() < loo::fewest_groups) continue;
+      if (pairs.size() < loo::fewest_groups) {
+        if (chances_[start] * loo::fewest_groups < 1 || starts.size() > loo::entity_starts) continue;
+        starts.back().push_back(start);
+        chance *= chances_[start];
+        if (chance > loo::start_chance) continue;
+        starts.emplace_back();
+        chance = 1;
+        continue;
+      }
       double ties = 0;
       for (const Match& match : matches_of(pairs))
         ties += std::clamp(match.z - loo::least_z, 0.0, loo::related_z);
@@ -64,21 +75,21 @@ class EntitySearch {
     }
     std::sort(by_chance.begin(), by_chance.end());
     std::sort(by_ties.begin(), by_ties.end());
-    std::vector<std::size_t> starts;
+    if (starts.back().empty()) starts.pop_back();
     for (std::size_t i = 0; i < std::min(loo::entity_starts, by_chance.size()); ++i) {
-      for (const std::size_t start : {by_chance[i].second, by_ties[i].second}) {
+      for (const Places& start : {Places{by_chance[i].second}, Places{by_ties[i].second}}) {
         if (std::count(starts.begin(), starts.end(), start) == 0) starts.push_back(start);
       }
     }
     return starts;
   }
 
-  /// Starts from the rows that match on one column, and requires a match on the column that they most often
+  /// Starts from the rows that match on some columns, and requires a match on the column that they most often
   /// share, and so on, until they share many more for free, and `agree` on the target.
   template <class Agree>
-  std::vector<std::size_t> refine(std::size_t start, const Agree& agree) const {
+  std::vector<std::size_t> refine(const Places& start, const Agree& agree) const {
     RowPairs pairs;
-    for (Key key = key_of(start); (pairs = matching_pairs(key)).size() >= loo::fewest_groups;) {
+    for (Key key = key_of_all(start); (pairs = matching_pairs(key)).size() >= loo::fewest_groups;) {
       const std::vector<Match> matches = matches_of(pairs);
       std::vector<std::size_t> fixed;
       std::size_t next = 0;
@@ -96,12 +107,9 @@ class EntitySearch {
       for (std::size_t row = 0; row < key.size(); ++row) keys += key[row] == row ? 1 : 0;
       keys = std::max(keys, 1 / match_chance(key));
       if (tell_apart(fixed, std::log2(keys) + loo::entity_surprise))
-        return agree(pairs) ? fixed : std::vector<std::size_t>();
+        return agree(pairs) ? without_varying(fixed, start) : Places();
       if (next_z < loo::related_z) break;
-      std::vector<std::uint64_t> hashes(key.size());
-      for (std::size_t row = 0; row < key.size(); ++row)
-        hashes[row] = mix_bits(std::uint64_t{key[row]} << 32 | columns_[next][row].first_equal);
-      key = first_equals(hashes);
+      key = joined(key, next);
     }
     return {};
   }
@@ -137,6 +145,31 @@ class EntitySearch {
     Key key(columns_[column].size());
     for (std::size_t row = 0; row < key.size(); ++row) key[row] = columns_[column][row].first_equal;
     return key;
+  }
+
+  Key joined(const Key& key, std::size_t column) const {
+    std::vector<std::uint64_t> hashes(key.size());
+    for (std::size_t row = 0; row < key.size(); ++row)
+      hashes[row] = mix_bits(std::uint64_t{key[row]} << 32 | columns_[column][row].first_equal);
+    return first_equals(hashes);
+  }
+
+  Key key_of_all(const Places& places) const {
+    Key key = key_of(places.front());
+    for (const std::size_t column : std::span(places).subspan(1)) key = joined(key, column);
+    return key;
+  }
+
+  /// Of several columns that were started from, one may match only because it had to.
+  Places without_varying(Places fixed, const Places& start) const {
+    for (const std::size_t column : start) {
+      Places others = fixed;
+      std::erase(others, column);
+      if (start.size() == 1 || others.empty()) break;
+      const RowPairs pairs = matching_pairs(key_of_all(others));
+      if (!pairs.empty() && 2 * matches_of(pairs)[column].share < 1 + chances_[column]) fixed = others;
+    }
+    return fixed;
   }
 
   /// Whether −log₂ of the chance of a match on all of these reaches `enough`. Each counts less what the two
@@ -179,7 +212,7 @@ std::vector<std::size_t> find_fixed_columns(const std::vector<SampledColumn>& co
            std::max(loo::least_agreement, loo::related_z / std::sqrt(pairs.size()));
   };
   const EntitySearch search(columns);
-  for (const std::size_t start : search.starts()) {
+  for (const Places& start : search.starts()) {
     std::vector<std::size_t> fixed = search.refine(start, agree);
     if (!fixed.empty()) return fixed;
   }

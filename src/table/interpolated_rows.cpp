@@ -118,9 +118,7 @@ std::optional<double> interpolation_slack(std::span<const LineFit> probes) {
   for (const LineFit& fit : probes) {
     if (fit.is_sure) sure.push_back(fit.distance);
   }
-  // A probe's list often lacks one end of its line, so half the usual share will do.
-  if (static_cast<double>(sure.size()) < loo::common_share / 2 * static_cast<double>(probes.size()))
-    return std::nullopt;
+  if (sure.size() < 2) return std::nullopt;
   std::sort(sure.begin(), sure.end());
   const double slack = loo::copy_ratio * sure[sure.size() / 2];
   const auto up_to = [&](double distance) {

@@ -71,6 +71,32 @@ double autocorrelation(const BinnedColumn& column, const Target& target) {
   return agreement(rest, true, pairs);
 }
 
+double target_autocorrelation_within(const BinnedColumn& column, const Target& target) {
+  std::vector<std::size_t> ends;
+  for (std::size_t row = 1; row <= column.codes.size(); ++row) {
+    if (row == column.codes.size() || column.codes[row] != column.codes[row - 1]) ends.push_back(row);
+    if (ends.size() > loo::most_sorted_runs) return 1;
+  }
+  // A number with many values is the time itself, and in short runs no row is far off.
+  if (column.ordered && ends.size() > grid_side) return 1;
+  if (ends.size() * loo::fewest_groups > column.codes.size()) return 1;
+  const auto difference = [&](std::size_t a, std::size_t b) -> double {
+    if (target.type == TargetType::continuous) return std::pow(target.ranks[a] - target.ranks[b], 2);
+    return target.classes[a] != target.classes[b] ? 1 : 0;
+  };
+  double near = 0;
+  double far = 1e-300;
+  std::size_t first = 0;
+  for (const std::size_t end : ends) {
+    for (std::size_t row = first; row + 1 < end; ++row) {
+      near += difference(row, row + 1);
+      far += difference(row, first + (row - first + (end - first) / 2) % (end - first));
+    }
+    first = end;
+  }
+  return near == 0 ? 0 : 1 - near / far;
+}
+
 double test_changes(const BinnedColumn& column, const Target& target) {
   const std::size_t rows = target.classes.size();
   const bool ordered = target.type == TargetType::continuous;

@@ -14,6 +14,10 @@ double target_autocorrelation(const Target& target);
 /// it.
 double autocorrelation(const BinnedColumn& column, const Target& target);
 
+/// If the table is sorted by this column: how much more the target of a row agrees with that of the next than
+/// with one far off in the same run of the column. Otherwise 1.
+double target_autocorrelation_within(const BinnedColumn& column, const Target& target);
+
 /// The p-value of the tie between a column's changes and the target's, over a few short lags. Two series that
 /// only drift side by side have none, however alike their levels look.
 double test_changes(const BinnedColumn& column, const Target& target);

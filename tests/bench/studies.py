@@ -150,7 +150,9 @@ def label_free(folder: Path, scratch: Path) -> None:
     compare(tables, ["all", "mfsc", "fsfc", "term-strength", "fcbf"], ["kmeans", "bayes"], "--same-count")
 
 
-STUDIES = {study.__name__: study for study in (default, default_whole, union, fuzzy, churn, rules, label_free)}
+STUDIES = {
+    study.__name__: study for study in (default, default_whole, union, fuzzy, churn, rules, label_free)
+}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:

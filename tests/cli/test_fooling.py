@@ -69,6 +69,30 @@ def accounts(random):
     return shuffled(frame(y, fixed[:1, who], [*fixed[1:, who], *random.integers(900, size=(20, 4000))]))
 
 
+def subscribers(random):
+    """No column has more than five values, and two of those change from month to month."""
+    who = np.repeat(np.arange(400), 10)
+    fixed = random.integers(5, size=(10, 400))
+    y = draw(random, fixed[0] - 2.0)[who]
+    varying = [*random.integers(5, size=(2, 4000)), *random.normal(size=(3, 4000))]
+    return shuffled(frame(y, fixed[:1, who], [*map(letters, fixed[1:, who]), *varying]))
+
+
+def shops_with_their_addresses(random):
+    shop = random.integers(50, size=5000)
+    x = random.normal(size=(5, 5000))
+    return frame(2 * random.normal(size=50)[shop] + x[0] + x[1] / 3, [letters(shop), x[0]], x[2:]).assign(
+        **{f"bad_about{i}": letters(random.integers(6, size=50))[shop] for i in range(8)}
+    )
+
+
+def sorted_by_region(random):
+    region = np.sort(random.integers(10, size=3000))
+    x = random.normal(size=(6, 3000))
+    follower = random.normal(size=10)[region] + 0.2 * x[1]
+    return frame(3 * np.sin(region * 2.0) + x[0] + x[2], [letters(region), x[0]], [follower, *x[3:]])
+
+
 def interpolated_minority(random, rows=4000, width=7):
     x = random.normal(size=(rows, width))
     y = draw(random, 1.5 * x[:, 0] - 3)
@@ -172,6 +196,8 @@ KINDS = [
     measured_hundreds_of_times,
     patients,
     accounts,
+    subscribers,
+    sorted_by_region,
     interpolated_minority,
     interpolated_and_wide,
     drifting,
@@ -273,6 +299,31 @@ def test_test_rows_that_were_trained_on_are_left_out(roughcut):
     assert "--group" in roughcut.error(65, *words, "t.csv", ranks=2)
 
 
+def test_a_join_is_an_ordinary_category_and_rows_can_be_declared_independent(roughcut):
+    random = np.random.default_rng(15)
+    result = roughcut.json("select", *write(roughcut, shops_with_their_addresses(random)))
+    assert {"good0", "good1"} <= set(result["selected"]) and result["notes"] == []
+    words = *write(roughcut, patients(random)), "--independent-rows"
+    result = roughcut.json("select", *words, ranks=2)
+    assert len(result["selected"]) > 1 and result["notes"] == []
+    evaluation = roughcut.json("evaluate", *words, "--models", "tree", "--folds", 2)
+    assert evaluation["notes"] == [] and evaluation["results"][1]["attributes"] > 1
+    assert "contradict" in roughcut.error(64, "select", *words, "--group", "bad0")
+
+
+def test_copies_in_a_series_neither_straddle_folds_nor_are_tested_on(roughcut):
+    table = drifting(np.random.default_rng(16)).drop(columns="good0")
+    write(roughcut, table[1000:1300], "test.csv")
+    models = "--methods", "all", "--models", "tree"
+    assert (
+        roughcut.json("evaluate", *write(roughcut, pd.concat([table, table])), *models)["results"][0]["r2"]
+        < 0.05
+    )
+    assert "repeats a training row" in roughcut.error(
+        65, "evaluate", *write(roughcut, table), *models, "--test", "test.csv"
+    )
+
+
 def test_rows_without_classmates_give_no_column_a_gain(roughcut):
     table = rare_labels(np.random.default_rng(7))[:800]
     assert roughcut.json("select", *write(roughcut, table), "--exhaustive")["selected"] == ["good0"]
@@ -333,10 +384,11 @@ def test_a_value_that_gives_away_a_class_is_flagged(roughcut, rows):
     marked = (y == "yes") & (random.random(rows) < 0.85)
     leaks = {
         "refund": np.where(marked, x[1], np.nan),
+        "flag": (marked & (x[1] < 0.8)).astype(int),
         "desk": np.where(marked, "exit", letters(np.arange(rows) % 7)),
     }
     result = roughcut.json("select", *write(roughcut, frame(y, x[:1], x[2:]).assign(**leaks)))
-    assert result["possible_leaks"] == ["refund", "desk"]
+    assert result["possible_leaks"] == ["refund", "flag", "desk"]
 
 
 def test_a_short_wide_table_keeps_many_of_its_weak_columns(roughcut):
