@@ -95,6 +95,10 @@ inline constexpr double doubted_thresholds = 6;
 /// Up to this share of the columns are kept so, and this many times √n: a model can use no more.
 inline constexpr double most_likely_share = 0.55;
 inline constexpr double most_likely_factor = 3;
+/// A column whose own test has this p-value is kept past that. It need only reach λ if it is shown to be
+/// relevant, at a false discovery rate that rises to this with the share of the columns that are taken.
+inline constexpr double adding_level = 0.02;
+inline constexpr double level_if_all_taken = 0.1;
 /// Here a column must be this like a kept one to be left out as its copy.
 inline constexpr double likely_copy_share = 0.9;
 /// Columns are together relevant if they beat all but `relevance_level` of so many shuffles of the target.

@@ -44,24 +44,32 @@ std::vector<int> ScoreTester::relevant_leftovers() const {
 void ScoreTester::add_likely_columns(const TestRequest& request, Findings& findings) {
   const double most = std::min(loo::most_likely_share * static_cast<double>(taken_.size()),
                                loo::most_likely_factor * std::sqrt(model_.groups()));
-  const auto has_room = [&] {
-    return room_left(request) > 0 &&
-           static_cast<double>(1 + std::count(taken_.begin(), taken_.end(), 1)) <= most;
+  const auto is_full = [&] {
+    return static_cast<double>(1 + std::count(taken_.begin(), taken_.end(), 1)) > most;
   };
   const auto most_gain = [&](double p_value) {
     return model_.bits_of(std::pow(z_of(p_value) + loo::doubt_z, 2));
   };
   const auto attributes = static_cast<double>(taken_.size());
+  // One that is shown to tell something alone is no lucky pick among many, so its test needs no allowance.
+  const auto taken_share = static_cast<double>(std::count(taken_.begin(), taken_.end(), 1)) / attributes;
+  const double shown_below =
+      p_limit(alone_, std::max(loo::relevance_level, loo::level_if_all_taken * taken_share));
   const auto may_matter = [&](int a, double p_value) {
-    // One that surely tells something alone is no lucky pick among many, so its test needs no allowance.
-    const bool is_shown = alone_[a] * attributes < loo::relevance_level && p_value < loo::weak_level;
-    return most_gain(p_value) > (is_shown ? 1 : loo::doubted_thresholds) * request.threshold;
+    const bool adds = p_value < loo::adding_level;
+    const double thresholds = adds && alone_[a] < shown_below ? 1 : loo::doubted_thresholds;
+    return most_gain(p_value) > thresholds * request.threshold && (adds || !is_full());
   };
   // On a tall table, a column that may matter has passed its test.
-  if (!has_room() || most_gain(loo::weak_level / attributes) <= request.threshold) return;
+  if (room_left(request) == 0 || most_gain(loo::weak_level / attributes) <= request.threshold) return;
   std::vector<int> pool = relevant_leftovers();
+  if (pool.empty()) {
+    pool = open_attributes();
+    std::erase_if(pool,
+                  [&](int a) { return alone_[a] >= shown_below || resemblances_[a] >= loo::copy_share; });
+  }
   if (!request.has_gain_left && !pool.empty()) model_.fit(loo::settled_share * request.threshold);
-  while (has_room() && !pool.empty()) {
+  while (room_left(request) > 0 && !pool.empty()) {
     const std::vector<Evidence> evidence = test(pool);
     std::vector<int> still;
     Find best{Find::Kind::likely, {}, 0};

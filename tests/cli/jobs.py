@@ -51,7 +51,11 @@ class Running:
         found = {}
         for children in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
             for pid in children.read_text().split():
-                for setting in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"):
+                try:
+                    settings = Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+                except (ProcessLookupError, FileNotFoundError):
+                    continue  # It has just ended.
+                for setting in settings:
                     if setting.startswith(b"OMPI_COMM_WORLD_RANK="):
                         found[int(setting.partition(b"=")[2])] = int(pid)
         return found
