@@ -1,4 +1,4 @@
-"""What an analyst would do instead: baseline.py TABLE TARGET THREADS reads it with pandas and fits LightGBM once.
+"""Reads a table with pandas and fits LightGBM once: baseline.py TABLE TARGET THREADS.
 
 It prints the seconds of both, without Python's start-up, and needs lightgbm, scikit-learn and pandas.
 """

@@ -1,6 +1,6 @@
-"""The default method against pandas and LightGBM: default.py PYTHON [PARTS] [--tables FOLDER...] [--threads N].
+"""The default method against pandas and LightGBM: default.py PYTHON [PARTS] [--tables FOLDER...].
 
-PYTHON runs baseline.py. Times are processor time unless they say otherwise, and ours are of the whole process.
+PYTHON runs baseline.py. Times are processor time unless they say otherwise. Ours are of the whole process.
 """
 
 import argparse
@@ -42,7 +42,7 @@ class Bench:
         """Prints a row, and returns our share of the baseline's time and of its memory."""
         ours = self.select(table, target)
         command = [self.python, "-W", "ignore", Path(__file__).with_name("baseline.py"), table, target]
-        peer = median_run(lambda: timed(*command, self.threads), lambda run: run.json["cpu_seconds"])
+        peer = median_run(lambda: timed(*command, self.threads), lambda run: float(run.json["cpu_seconds"]))
         ratio = ours.cpu_seconds / peer.json["cpu_seconds"]
         result = ours.json
         print_row(

@@ -1,4 +1,4 @@
-"""The fuzzy methods on all pairs of rows, against their targets: fuzzy.py [PARTS] [--tables FOLDER] [--weka CLASSPATH]."""
+"""The exact fuzzy methods against their targets: fuzzy.py [PARTS] [--tables FOLDER] [--weka CLASSPATH]."""
 
 import argparse
 import csv

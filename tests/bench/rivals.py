@@ -1,4 +1,4 @@
-"""The default method beside LightGBM's choices of as many columns: rivals.py FOLDER... [--rows N] [--only NAMES].
+"""The default method beside LightGBM's choices of as many columns: rivals.py FOLDER... [--rows N].
 
 The folders hold CSV files with the target last. It needs LightGBM, scikit-learn and pandas.
 """
@@ -104,7 +104,7 @@ def as_numbers(frame: Any, target: Any, training: Any) -> Any:
 
 
 def study(folder: Path, name: str, rows: int, scratch: Path, memory: shelve.Shelf[Any]) -> Any:
-    """The columns that it has and keeps, and each method's quality under each judge, as means over the folds."""
+    """The columns that it has and keeps, and each method's quality under each judge: means over folds."""
     table = cut_table(folder, name, scratch, rows)
     texts = pd.read_csv(table.path, dtype=str, keep_default_na=False)
     frame = pd.read_csv(table.path, na_values=["?"], low_memory=False)

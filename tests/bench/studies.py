@@ -5,6 +5,7 @@ Usage: studies.py FOLDER STUDY..., where FOLDER holds the public tables and a st
 
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -150,7 +151,7 @@ def label_free(folder: Path, scratch: Path) -> None:
     compare(tables, ["all", "mfsc", "fsfc", "term-strength", "fcbf"], ["kmeans", "bayes"], "--same-count")
 
 
-STUDIES = {
+STUDIES: dict[str, Callable[[Path, Path], None]] = {
     study.__name__: study for study in (default, default_whole, union, fuzzy, churn, rules, label_free)
 }
 
