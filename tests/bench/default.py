@@ -21,7 +21,7 @@ FEWEST_TALL_ROWS = 7000
 def median_run(run: Callable[[], Run], seconds: Callable[[Run], float]) -> Run:
     """Of five runs, or of one that is long."""
     runs = [run()]
-    runs += [run() for _ in range(4 if seconds(runs[0]) < 3 else 0)]
+    runs += [run() for _ in range(4 if seconds(runs[0]) < 10 else 0)]
     return sorted(runs, key=seconds)[len(runs) // 2]
 
 
@@ -144,9 +144,9 @@ def ranks(bench: Bench) -> None:
             "  the same without mpirun's start-up",
             one.json["seconds"]["total"] / two.json["seconds"]["total"],
         )
+        words = "select", table[0], "--target", table[1], "--threads", 1
         sent = [
-            max(rank["bytes_sent"] for rank in bench.select(*table, threads=1, ranks=count).json["per_rank"])
-            for count in (4, 16)
+            max(rank["bytes_sent"] for rank in roughcut(*words, ranks=n).json["per_rank"]) for n in (4, 16)
         ]
         verdict("  the most bytes that a rank sends, on 16 ranks against 4", sent[1] / sent[0], at_most=0.4)
 

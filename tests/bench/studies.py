@@ -5,7 +5,6 @@ Usage: studies.py FOLDER STUDY..., where FOLDER holds the public tables and a st
 
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +23,7 @@ def with_count(figure: float, attributes: float) -> str:
     return f"{figure:.3f} ({attributes:.1f})"
 
 
-def default(folder: Path, scratch: Path, most_rows: int = 4000) -> None:
+def beside_filters(folder: Path, scratch: Path, most_rows: int) -> None:
     """Every third table in order of name was held out while the search was tuned."""
     methods = ["all", "loo", *FILTERS]
     parts: dict[str, list[list[float]]] = {"tuned on": [], "held out": []}
@@ -50,8 +49,12 @@ def default(folder: Path, scratch: Path, most_rows: int = 4000) -> None:
     verdict("score less the best filter's", scores[1] - max(scores[2:]), at_least=0)
 
 
+def default(folder: Path, scratch: Path) -> None:
+    beside_filters(folder, scratch, 4000)
+
+
 def default_whole(folder: Path, scratch: Path) -> None:
-    default(folder, scratch, 10**9)
+    beside_filters(folder, scratch, 10**9)
 
 
 def union(folder: Path, scratch: Path) -> None:
@@ -151,7 +154,7 @@ def label_free(folder: Path, scratch: Path) -> None:
     compare(tables, ["all", "mfsc", "fsfc", "term-strength", "fcbf"], ["kmeans", "bayes"], "--same-count")
 
 
-STUDIES: dict[str, Callable[[Path, Path], None]] = {
+STUDIES = {
     study.__name__: study for study in (default, default_whole, union, fuzzy, churn, rules, label_free)
 }
 
