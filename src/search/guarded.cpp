@@ -203,7 +203,7 @@ class GuardedSearch {
 
   /// The attributes of a screening. Of a wide table's unused ones, it takes only two longlists.
   std::vector<int> screened() {
-    const std::vector<int> all = movable();
+    std::vector<int> all = movable();
     std::vector<int> unused = all;
     std::erase_if(unused, [&](int a) { return weight_of(a) > 0; });
     if (unused.size() <= 3 * loo::longlist || walk_.traits.rows <= 2 * loo::fewest_block_rows) return all;
@@ -219,9 +219,8 @@ class GuardedSearch {
     std::erase_if(unused, [&](int a) { return kept.contains(a); });
     const auto alone = [&](int a) { return std::pair(known[a], known[a] ? -p_values_[a] : merits[a]); };
     for (const int a : best_of(unused, loo::longlist, alone)) kept.insert(a);
-    std::vector<int> attributes = all;
-    std::erase_if(attributes, [&](int a) { return weight_of(a) == 0 && !kept.contains(a); });
-    return attributes;
+    std::erase_if(all, [&](int a) { return weight_of(a) == 0 && !kept.contains(a); });
+    return all;
   }
 
   const std::vector<int>& near_copies_of(int attribute) {

@@ -177,7 +177,7 @@ BinnedColumn bin_difference(const BinnedColumn& a, const BinnedColumn& b) {
   const auto centred = [](const BinnedColumn& column) {
     std::vector<int> places(column.levels());
     for (std::size_t level = 0; level < column.gap(); ++level)
-      places[level] = static_cast<int>((column.quantile(level) - 0.5) * (gap / 2 - 1));
+      places[level] = static_cast<int>((column.quantile(level) - 0.5) * (0.5 * gap - 1));
     return places;
   };
   const std::vector<int> first = centred(a);
