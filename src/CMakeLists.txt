@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 # GCC's runtime reads its settings when it is loaded. Only if it is linked statically can the program set any first.
-if(OpenMP_gomp_LIBRARY)
+if("gomp" IN_LIST OpenMP_CXX_LIB_NAMES)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libgomp.a
                   OUTPUT_VARIABLE gomp_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(IS_ABSOLUTE "${gomp_archive}")
