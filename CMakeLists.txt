@@ -5,6 +5,9 @@ project(roughcut VERSION 0.1.0 LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# The Python module is made of the same objects as the program. Hidden names keep calls among them direct.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # A cluster's modules live outside the loader's default path.
@@ -14,6 +17,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
+option(ROUGHCUT_PROGRAM "Build the program, which needs MPI; without it, just the library and the Python package" ON)
 option(ROUGHCUT_WERROR "Treat compiler warnings as errors" OFF)
 
 # No contraction: a fused multiply-add happens only where the code asks for one, so results repeat.
@@ -21,9 +25,26 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off $<$<BOOL
 
 include(GNUInstallDirs)
 
+# Installs headers under include/roughcut, and makes their includes say so, lest they meet a user's own error.hpp.
+function(install_headers)
+  foreach(header ${ARGN})
+    file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${header})
+    install(CODE "
+      file(READ \"${header}\" text)
+      string(REPLACE [[#include \"]] [[#include \"roughcut/]] text \"\${text}\")
+      file(WRITE \"${PROJECT_BINARY_DIR}/include/${name}\" \"\${text}\")")
+    get_filename_component(folder ${name} DIRECTORY)
+    install(FILES ${PROJECT_BINARY_DIR}/include/${name} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/roughcut/${folder})
+  endforeach()
+endfunction()
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/roughcut)
+
 # Each layer exposes its own folder alone, so includes can only run mpi -> io -> src.
 add_subdirectory(src)
 add_subdirectory(io)
+if(NOT ROUGHCUT_PROGRAM)
+  return()
+endif()
 add_subdirectory(mpi)
 
 install(DIRECTORY slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/roughcut USE_SOURCE_PERMISSIONS

@@ -1,21 +1,18 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS iostreams program_options)
 find_package(FastFloat REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
-find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibLZMA REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
-find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /io/python/[^/]*$)
 add_library(roughcut_io STATIC ${sources})
-target_include_directories(roughcut_io PUBLIC . PRIVATE ${UTF8PROC_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
+target_include_directories(roughcut_io PUBLIC . PRIVATE ${ZSTD_INCLUDE_DIR})
 target_link_libraries(roughcut_io PUBLIC roughcut_core HDF5::HDF5 nlohmann_json::nlohmann_json
-                      PRIVATE Boost::iostreams Boost::program_options FastFloat::fast_float ICU::uc LibLZMA::LibLZMA
-                              ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY})
-set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
+                      PRIVATE Boost::iostreams Boost::program_options FastFloat::fast_float LibLZMA::LibLZMA
+                              ${ZSTD_LIBRARY})
 
 # Without ISA-L, Boost reads gzip files through zlib, more slowly.
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
@@ -25,3 +22,5 @@ if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
   target_include_directories(roughcut_io PRIVATE ${ISAL_INCLUDE_DIR})
   target_link_libraries(roughcut_io PRIVATE ${ISAL_LIBRARY})
 endif()
+
+add_subdirectory(python)

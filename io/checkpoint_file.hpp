@@ -4,7 +4,7 @@
 #include <string>
 
 #include "options/options.hpp"
-#include "search/record.hpp"
+#include "parallel/record.hpp"
 
 namespace roughcut {
 

@@ -11,7 +11,7 @@
 
 #include "error.hpp"
 #include "output_path.hpp"
-#include "search/record.hpp"
+#include "parallel/record.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "launch.hpp"
 #include "stop_signals.hpp"
 
 namespace roughcut {
@@ -31,7 +32,7 @@ void Checkpoint::open(const std::string& command, const Options& options,
   if (options.has("time-limit")) time_limit_ = options.seconds("time-limit");
   if (options.has("checkpoint")) {
     path_ = options.text("checkpoint");
-    world_.on_coordinator([&] {
+    comm_.on_coordinator([&] {
       if (!options.flag("dry-run")) lock_.emplace(path_);
       work_ = {command, options.settings(), {}, {}, {}};
       is_saved_ = std::filesystem::exists(path_);
@@ -53,14 +54,14 @@ void Checkpoint::start() {
 
 void Checkpoint::tie_to_data(const std::string& fingerprint) {
   if (has_data_) return;
-  world_.on_coordinator([&] {
+  comm_.on_coordinator([&] {
     const std::lock_guard lock(mutex_);
     check_same_data(path_, work_, fingerprint);
     work_.data = fingerprint;
     if (!work_.records.empty()) console_.note(fmt::format("resuming from {}", path_));
   });
   has_data_ = true;
-  safe_point();
+  safe_point(comm_);
 }
 
 void Checkpoint::tie_to_instruction_set() {
@@ -68,26 +69,22 @@ void Checkpoint::tie_to_instruction_set() {
   work_.instruction_set = instruction_set_;
 }
 
-std::string Checkpoint::key(std::string_view kind, const Digest& question) {
-  return fmt::format("{} {:016x}{:016x}", kind, question.first, question.second);
-}
-
 std::optional<Record> Checkpoint::find(const std::string& key) const {
   const std::lock_guard lock(mutex_);
-  const auto found = work_.records.find(scope + key);
+  const auto found = work_.records.find(scope_ + key);
   return found == work_.records.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Checkpoint::keep(const std::string& key, Record record) {
+void Checkpoint::keep(const std::string& key, const Record& record) {
   if (!keeps_records()) return;
   const std::lock_guard lock(mutex_);
-  work_.records[scope + key] = std::move(record);
+  work_.records[scope_ + key] = record;
   is_saved_ = false;
   has_advanced_ = true;
 }
 
 void Checkpoint::forget(const std::string& start) {
-  const std::string whole_start = scope + start;
+  const std::string whole_start = scope_ + start;
   const std::lock_guard lock(mutex_);
   auto record = work_.records.lower_bound(whole_start);
   while (record != work_.records.end() && record->first.starts_with(whole_start))
@@ -97,16 +94,15 @@ void Checkpoint::forget(const std::string& start) {
 std::optional<Record> Checkpoint::share(const std::string& key) const {
   if (path_.empty()) return std::nullopt;
   Record record = find(key).value_or(Record());
-  world_.broadcast(record);
+  comm_.broadcast(record);
   return record.empty() ? std::nullopt : std::optional(std::move(record));
 }
 
-void Checkpoint::run(const Loop& loop) {
-  const std::string name = key(loop.name, loop.question);
-  if (const auto record = share(name)) loop.restore(*record);
+void Checkpoint::run(const Comm& comm, const Loop& loop) {
+  if (const auto record = share(loop.key)) loop.restore(*record);
   bool is_kept = true;
   const auto snapshot = [&] {
-    if (keeps_records() && !std::exchange(is_kept, true)) keep(name, loop.state());
+    if (keeps_records() && !std::exchange(is_kept, true)) keep(loop.key, loop.state());
   };
   for (double due = 0; loop.step();) {
     is_kept = false;
@@ -115,7 +111,7 @@ void Checkpoint::run(const Loop& loop) {
     if (stop == Stop::no && seconds_run() < due) continue;
     snapshot();
     due = seconds_run() + seconds_between_snapshots;
-    if (stop != Stop::no) world_.on_coordinator([&] { stop_for(stop); });
+    if (stop != Stop::no) comm.on_coordinator([&] { stop_for(stop); });
   }
   snapshot();
 }
@@ -126,14 +122,13 @@ Stop Checkpoint::reason() const {
     return number == SIGTERM ? Stop::termination : number == SIGINT ? Stop::interrupt : Stop::user_signal;
   // A run that has read its table goes on until it has something to save, or it could be requeued for ever.
   const bool may_stop = path_.empty() || !has_data_ || has_advanced_;
-  return world_.is_coordinator() && may_stop && time_limit_ && seconds_run() >= *time_limit_
-             ? Stop::time_limit
-             : Stop::no;
+  return comm_.is_coordinator() && may_stop && time_limit_ && seconds_run() >= *time_limit_ ? Stop::time_limit
+                                                                                            : Stop::no;
 }
 
 Stop Checkpoint::agree() {
   auto stop = static_cast<std::int64_t>(reason());
-  world_.max({&stop, 1});
+  comm_.max({&stop, 1});
   if (static_cast<Stop>(stop) != Stop::no) end_watch();
   return static_cast<Stop>(stop);
 }
@@ -146,15 +141,15 @@ void Checkpoint::stop_for(Stop reason) {
   throw unfinished(reason);
 }
 
-void Checkpoint::safe_point() {
-  if (const Stop stop = agree(); stop != Stop::no) world_.on_coordinator([&] { stop_for(stop); });
+void Checkpoint::safe_point(const Comm& comm) {
+  if (const Stop stop = agree(); stop != Stop::no) comm.on_coordinator([&] { stop_for(stop); });
 }
 
-void Checkpoint::leave(const Error& error) {
+void Checkpoint::abandon(const Error& error) {
   end_watch();
   lock_.reset();
-  if (world_.is_coordinator()) complain(error);
-  world_.exit(static_cast<int>(error.code()));
+  if (comm_.is_coordinator()) complain(error);
+  exit_job(static_cast<int>(error.code()));
 }
 
 void Checkpoint::finish() {
@@ -180,7 +175,7 @@ void Checkpoint::watch() {
     const double now = seconds_run();
     const Stop stop = reason();
     if (stop == Stop::no) last_calm = now;
-    const bool gives_up = now - last_calm > (world_.is_coordinator() ? patience : 2 * patience);
+    const bool gives_up = now - last_calm > (comm_.is_coordinator() ? patience : 2 * patience);
     std::optional<Error> failure;
     // A job that has lost its lock should not work on, and a save is what stops it.
     const bool is_due = now >= next_save || (lock_ && lock_->seems_lost());
@@ -199,8 +194,7 @@ void Checkpoint::watch() {
     const Error error = failure.value_or(unfinished(stop));
     lock_.reset();
     complain(error);
-    if (world_.size() > 1) world_.abort(static_cast<int>(error.code()));
-    std::_Exit(static_cast<int>(error.code()));
+    abort_job(static_cast<int>(error.code()));
   }
 }
 

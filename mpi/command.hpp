@@ -29,9 +29,4 @@ struct Command {
   void (*run)(Job&);
 };
 
-/// How `show` prints the stored documents whose "kind" is the registered name.
-struct ResultView {
-  std::string (*as_text)(const Json&);
-};
-
 }  // namespace roughcut

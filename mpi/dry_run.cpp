@@ -1,190 +1,127 @@
 #include "dry_run.hpp"
 
+#include <malloc.h>
 #include <omp.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
+#include <ctime>
+#include <fstream>
 
-#include "checkpoint.hpp"
-#include "rehearsal.hpp"
-#include "text/words.hpp"
+#include "ledger.hpp"
+#include "random.hpp"
 
 namespace roughcut {
 namespace {
 
-using Sample = Rehearsal::Sample;
+constexpr std::size_t fewest_rows = 256;
 
-/// The line of growth goes through this many of the largest samples.
-constexpr std::size_t samples_fitted = 3;
-/// The target, the groups and the order of rows, which every rank holds whole.
-constexpr double bytes_a_row_on_every_rank = 64;
-/// What the suggested limits add, from the errors in docs/checkpoints.md.
-constexpr double time_margin = 4;
-constexpr double memory_margin = 1.5;
+/// The processor time that this process has had. Unlike the clock's, it holds on a busy login node.
+double cpu_seconds() {
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
 
-std::vector<Sample> take_samples(Job& job, Rehearsal& rehearsal, const std::function<void()>& work) {
-  const double budget = job.options.seconds("sample-time");
-  std::vector<Sample> samples;
-  double spent = 0;
-  for (bool goes_on = true; goes_on;) {
-    const double start = omp_get_wtime();
-    const bool reads = rehearsal.whole_rows() == 0;
-    try {
-      samples.push_back(rehearsal.run(work));
-    } catch (const Error& error) {
-      // A few rows may lack a class, or leave too few columns.
-      if (rehearsal.whole_rows() == 0 || rehearsal.is_whole() || error.code() == ExitCode::unfinished) throw;
-      samples.clear();
+double status_megabytes(const std::string& field) {
+  return static_cast<double>(status_bytes(field)) / (1 << 20);
+}
+
+/// Returns the resident megabytes, which are now the peak.
+double reset_peak() {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;
+  return status_megabytes("VmRSS:");
+}
+
+/// With just its own categories, or a small sample would pay for all of the table's.
+Column sample_of(const Column& whole, std::span<const std::uint32_t> rows) {
+  if (whole.values.empty()) return whole;
+  if (whole.sparse.is_sparse()) {
+    Column copy = whole;
+    keep_rows(copy, rows);
+    return copy;
+  }
+  Column sample = whole.without_cells();
+  sample.values = at_rows(whole.values, rows);
+  if (whole.levels.empty()) return sample;
+  std::vector<std::int32_t> codes(whole.levels.size(), -1);
+  for (double& cell : sample.values) {
+    if (is_missing(cell)) continue;
+    const auto level = static_cast<std::size_t>(cell);
+    if (codes[level] < 0) {
+      codes[level] = static_cast<std::int32_t>(sample.levels.size());
+      sample.levels.push_back(whole.levels[level]);
     }
-    const double last = reads ? 0 : omp_get_wtime() - start;
-    spent += last;
-    goes_on = job.world.broadcast_value(!rehearsal.is_whole() &&
-                                        (samples.size() < samples_fitted || spent + 3 * last < budget));
+    cell = codes[level];
   }
-  return samples;
-}
-
-/// A phase's core-seconds on the whole table, as a power of the rows from 1 to 2.
-double whole_seconds(const Rehearsal& rehearsal, const std::vector<Sample>& samples,
-                     const std::string& phase) {
-  const Sample& last = samples.back();
-  if (rehearsal.is_whole()) return last.seconds.at(phase);
-  const Sample& first = samples[samples.size() - samples_fitted];
-  const auto rows = static_cast<double>(last.rows);
-  const auto whole = static_cast<double>(rehearsal.whole_rows());
-  // A millisecond more on both sides keeps the clock's noise out of the power.
-  const double growth = (last.seconds.at(phase) + 1e-3) / (first.seconds.at(phase) + 1e-3);
-  const double power =
-      std::clamp(std::log(growth) / std::log(rows / static_cast<double>(first.rows)), 1.0, 2.0);
-  // Preparing sorts each column, and a sample that outgrows the cache would make that look worse.
-  const bool compares_rows = phase != "prepare" && phase != "scale" && phase != "alone";
-  return last.seconds.at(phase) * std::pow(whole / rows, compares_rows && !rehearsal.is_linear ? power : 1);
-}
-
-double seconds_on(const Rehearsal& rehearsal, const std::vector<Sample>& samples, std::size_t ranks,
-                  std::size_t threads) {
-  const std::size_t cores = ranks * threads;
-  double seconds = rehearsal.seconds_waiting_for_disk() +
-                   rehearsal.reading().seconds.at("read") / static_cast<double>(cores);
-  for (const auto& [phase, spent] : samples.back().seconds) {
-    std::size_t usable = phase == "alone" ? threads : cores;
-    if (phase == "prepare" || phase == "scale") usable = std::min(cores, rehearsal.columns());
-    if (rehearsal.most_cores.contains(phase)) usable = std::min(cores, rehearsal.most_cores.at(phase));
-    seconds += whole_seconds(rehearsal, samples, phase) / static_cast<double>(usable);
-  }
-  return seconds;
-}
-
-double megabytes_on(const Rehearsal& rehearsal, const std::vector<Sample>& samples, std::size_t ranks,
-                    std::size_t measured_ranks) {
-  const Sample& last = samples.back();
-  const auto whole = static_cast<double>(rehearsal.whole_rows());
-  const auto rows = static_cast<double>(last.rows);
-  double fixed = 0;
-  double growing = last.megabytes;
-  if (samples.size() > 1) {
-    // Each sample has twice the rows of the one before.
-    growing = std::clamp(2 * (last.megabytes - samples[samples.size() - 2].megabytes), 0.0, last.megabytes);
-    fixed = last.megabytes - growing;
-  }
-  growing = std::max(growing * whole / rows, rehearsal.reading().megabytes - fixed);
-  const double everywhere = std::min(growing, bytes_a_row_on_every_rank * whole / (1 << 20));
-  // Whole columns are dealt out.
-  const auto most_columns = [&](std::size_t among) {
-    return std::ceil(static_cast<double>(rehearsal.columns()) / static_cast<double>(among));
-  };
-  double share = most_columns(ranks) / most_columns(measured_ranks);
-  if (rehearsal.every_rank_holds_all) share = std::max(share, 1.0);
-  return rehearsal.idle_megabytes() + fixed + everywhere + (growing - everywhere) * share;
-}
-
-/// In whole minutes, with one for starting and ending, and the two by which select.sbatch is warned.
-std::string slurm_time(double seconds) {
-  const auto minutes = static_cast<std::int64_t>(std::ceil(seconds / 60)) + 3;
-  return fmt::format("{}{:02}:{:02}:00", minutes < 1440 ? "" : fmt::format("{}-", minutes / 1440),
-                     minutes / 60 % 24, minutes % 60);
-}
-
-std::string estimate_text(const Json& document) {
-  std::vector<std::vector<std::string>> rows{{"ranks", "time", "memory a rank", "ask sbatch for"}};
-  for (const Json& one : document["estimates"]) {
-    rows.push_back({one["ranks"].dump(), spoken_time(one["seconds"]),
-                    fmt::format("{:.0f} MB", one["megabytes"].get<double>()),
-                    fmt::format("--ntasks={} --cpus-per-task={} --time={} --mem-per-cpu={}",
-                                one["ranks"].dump(), document["threads"].dump(),
-                                one["time"].get<std::string>(), one["mem_per_cpu"].get<std::string>())});
-  }
-  return fmt::format(
-      "Estimated from a run on {} of {}, for cores like these:\n\n{}\nThe limits allow {:g} times the time "
-      "and "
-      "{:g} times the memory. Messages between hosts are not counted.\n",
-      document["samples"].back()["rows"].dump(), counted(document["rows"], "row"),
-      aligned_table(rows, "rrrl"), time_margin, memory_margin);
-}
-
-void estimate(Job& job, const std::function<void()>& work) {
-  const Options& options = job.options;
-  std::vector<std::size_t> rank_counts;
-  for (const double count : options.numbers("ranks", 1, 1e6)) {
-    if (count != std::floor(count))
-      throw Error(ExitCode::usage, "--ranks takes whole numbers, not {}", count);
-    rank_counts.push_back(static_cast<std::size_t>(count));
-  }
-  if (rank_counts.empty()) rank_counts.push_back(job.world.size());
-  const std::size_t threads = options.has("threads") ? omp_get_max_threads() : 1;
-  Rehearsal rehearsal(job.world);
-  job.rehearsal = &rehearsal;
-  const std::vector<Sample> samples = take_samples(job, rehearsal, work);
-  job.rehearsal = nullptr;
-
-  job.world.on_coordinator([&] {
-    Json document{{"kind", "estimate"},
-                  {"rows", rehearsal.whole_rows()},
-                  {"columns", rehearsal.columns()},
-                  {"threads", threads}};
-    for (const std::size_t ranks : rank_counts) {
-      const double seconds = seconds_on(rehearsal, samples, ranks, threads);
-      const double megabytes = megabytes_on(rehearsal, samples, ranks, job.world.size());
-      document["estimates"].push_back(
-          {{"ranks", ranks},
-           {"seconds", seconds},
-           {"megabytes", megabytes},
-           {"time", slurm_time(time_margin * seconds)},
-           {"mem_per_cpu", fmt::format("{:.0f}M", 50 * std::ceil(memory_margin * megabytes /
-                                                                 static_cast<double>(50 * threads)))}});
-    }
-    for (const Sample& sample : samples) {
-      document["samples"].push_back(
-          {{"rows", sample.rows}, {"seconds", sample.seconds}, {"megabytes", sample.megabytes}});
-    }
-    job.deliver(document, estimate_text);
-  });
+  return sample;
 }
 
 }  // namespace
 
-OptionGroup dry_run_options() {
-  OptionGroup group{"Estimating a job",
-                    {{"dry-run", "", "write nothing; estimate the time and memory from samples of rows"},
-                     {"ranks", "LIST", "the numbers of ranks to estimate for; by default this run's"},
-                     {"sample-time", "TIME", "about how long to go on doubling the sample", "20"}}};
-  for (OptionSpec& spec : group.options) spec.role = Role::incidental;
-  return group;
+DryRun::DryRun(const Comm& comm) : comm_(comm), idle_(status_megabytes("VmRSS:")) {}
+
+LoadedTable DryRun::table(const std::function<LoadedTable()>& load) {
+  if (!whole_) {
+    resident_at_start_ = reset_peak();
+    phase_start_ = cpu_seconds();
+    const double start = omp_get_wtime();
+    whole_ = load();
+    const double spent = cpu_seconds() - phase_start_;
+    waiting_ = std::max(0.0, omp_get_wtime() - start - spent);
+    reading_ = {whole_rows(), {{"read", spent * comm_.size()}}, peak_growth()};
+    while (whole_rows() >> (halvings_ + 1) >= fewest_rows) ++halvings_;
+    resident_at_start_ = reset_peak();
+  }
+  // A row from each stretch of the file, which may be sorted.
+  Random random(1);
+  sampled_.resize(whole_rows() >> halvings_);
+  for (std::size_t i = 0; i < sampled_.size(); ++i)
+    sampled_[i] = (i << halvings_) + random.below(std::size_t{1} << halvings_);
+  sample_ = {sampled_.size()};
+
+  reset_peak();
+  const Table& table = whole_->table;
+  LoadedTable sample{
+      {}, {sampled_.size(), {}, table.owners, table.name, table.memory}, whole_->labels_column};
+  for (const Column& column : table.columns) sample.table.columns.push_back(sample_of(column, sampled_));
+  phase_start_ = cpu_seconds();
+  return sample;
 }
 
-bool run_or_estimate(Job& job, const std::function<void()>& work) {
-  job.open_checkpoint();
-  if (job.options.flag("dry-run")) {
-    estimate(job, work);
-    return false;
-  }
-  for (const char* option : {"ranks", "sample-time"}) {
-    if (job.options.given(option)) throw Error(ExitCode::usage, "--{} needs --dry-run", option);
-  }
+std::size_t DryRun::sampled_of_last(std::size_t rows) const {
+  return sampled_.end() - std::lower_bound(sampled_.begin(), sampled_.end(), whole_rows() - rows);
+}
+
+void DryRun::end_phase(const std::string& phase) {
+  // A rank that waits for another spins, so the coordinator's time stands for each rank's.
+  const double now = cpu_seconds();
+  sample_.seconds[phase] += (now - std::exchange(phase_start_, now)) * comm_.size();
+}
+
+void DryRun::work_alone(bool is_alone) {
+  const double before = std::exchange(alone_since_, cpu_seconds());
+  if (is_alone) return;
+  sample_.seconds["alone"] += alone_since_ - before;
+  phase_start_ += alone_since_ - before;
+}
+
+void DryRun::expect(const Monitor::Cost& cost) {
+  if (cost.most_cores > 0) most_cores[cost.phase] = cost.most_cores;
+  is_linear = is_linear || cost.is_linear;
+  every_rank_holds_all = every_rank_holds_all || cost.every_rank_holds_all;
+}
+
+DryRun::Sample DryRun::run(const std::function<void()>& work) {
+  if (whole_) --halvings_;
   work();
-  job.checkpoint->finish();
-  return true;
+  sample_.seconds.erase("read");
+  sample_.megabytes = peak_growth();
+  return sample_;
+}
+
+double DryRun::peak_growth() const {
+  auto kilobytes = static_cast<std::int64_t>(1024 * (status_megabytes("VmHWM:") - resident_at_start_));
+  comm_.max({&kilobytes, 1});
+  return static_cast<double>(kilobytes) / 1024;
 }
 
 }  // namespace roughcut

@@ -2,39 +2,44 @@
 
 #include <fmt/format.h>
 #include <omp.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
+#include <array>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
-#include "checkpoint.hpp"
+#include "dry_run.hpp"
 #include "error.hpp"
 #include "instruction_set.hpp"
+#include "launch.hpp"
 #include "ledger.hpp"
 #include "options/common.hpp"
 #include "output_path.hpp"
-#include "rehearsal.hpp"
-#include "version.hpp"
+#include "text/result_text.hpp"
 
 namespace roughcut {
 namespace {
 
-void settle_threads(const World& world, const Options& options) {
-  // OpenMP narrows this thread's affinity when it is told to bind, but still counts the process's cores.
-  const int share = world.core_share();
+/// Of a default run on a large table.
+constexpr double share_of_reading = 0.4;
+
+void settle_threads(const Comm& comm, const Options& options) {
+  const int share = core_share(comm);
   if (options.has("threads")) {
     omp_set_num_threads(static_cast<int>(options.whole("threads", 1, 1024)));
   } else if (std::getenv("OMP_NUM_THREADS") == nullptr) {
-    omp_set_num_threads(omp_get_proc_bind() == omp_proc_bind_false || world.size() > 1 ? share
-                                                                                       : omp_get_num_procs());
+    omp_set_num_threads(share);
   }
 }
 
-std::string settle_instruction_set(const World& world, const Options& options) {
+std::string settle_instruction_set(const Comm& comm, const Options& options) {
   std::int64_t common = -1;
-  for (const auto& targets : world.all_gather(std::vector{runnable_instruction_sets()}))
-    common &= targets.front();
+  const auto by_rank = comm.all_gather(std::vector{runnable_instruction_sets()});
+  for (const std::int64_t targets : joined(by_rank)) common &= targets;
   std::vector<std::string> names;
   for (; common != 0; common &= common - 1) {
     const std::int64_t best = common & -common;
@@ -45,6 +50,18 @@ std::string settle_instruction_set(const World& world, const Options& options) {
     }
   }
   throw Error(ExitCode::usage, "--instruction-set takes one of {} here", fmt::join(names, ", "));
+}
+
+/// srun copies its standard input to every task, and stalls once one of them leaves its pipe full.
+void drain_unread_input(const Comm& comm) {
+  struct stat input = {};
+  const bool is_pipe = fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode);
+  // The coordinator's own pipe is left alone, even where other ranks have it too.
+  if (comm.broadcast_value(input.st_ino) == input.st_ino || !is_pipe) return;
+  std::thread([] {
+    std::array<char, 1 << 16> bytes{};
+    while (read(STDIN_FILENO, bytes.data(), bytes.size()) > 0) continue;
+  }).detach();
 }
 
 /// A rank's standard input and output are pipes to its launcher, which holds what the user redirected.
@@ -83,22 +100,46 @@ void check_destination(const Options& options, const std::string& option) {
 
 }  // namespace
 
-Job::Job(const World& all, std::string command, Options given)
-    : world(all),
-      options(std::move(given)),
-      console(!world.is_coordinator() || options.flag("quiet")),
-      checkpoint(std::make_shared<Checkpoint>(world, console)),
-      command_(std::move(command)),
-      instruction_set_(settle_instruction_set(world, options)) {
-  settle_threads(world, options);
+Job::Job(const Comm& all, std::string command, Options given)
+    : RunRecord(std::move(command), std::move(given)),
+      comm(all),
+      console(!comm.is_coordinator() || options.flag("quiet")),
+      checkpoint(comm, console),
+      instruction_set_(settle_instruction_set(comm, options)) {
+  settle_threads(comm, options);
+  drain_unread_input(comm);
   seed_of(options);
 }
 
+void Job::plan_reading() {
+  console.plan(0, share_of_reading);
+}
+
+void Job::plan(double from, double to) {
+  console.plan(std::lerp(share_of_reading, 1, from), std::lerp(share_of_reading, 1, to));
+}
+
+void Job::count_work(std::int64_t pair_attributes) {
+  roughcut::count_work(pair_attributes);
+}
+
+void Job::expect(const Cost& cost) {
+  if (dry_run != nullptr) dry_run->expect(cost);
+}
+
+void Job::work_alone(bool is_alone) {
+  if (dry_run != nullptr) dry_run->work_alone(is_alone);
+}
+
+void Job::conclude(const std::function<void()>& work) const {
+  // The coordinator cannot ask the other ranks for their figures later.
+  gather_ledgers();
+  comm.on_coordinator(work);
+}
+
 void Job::end_phase(const std::string& phase) {
-  if (rehearsal != nullptr && given_table == nullptr) rehearsal->end_phase(phase);
-  const auto now = std::chrono::steady_clock::now();
-  phases_.emplace_back(phase,
-                       std::chrono::duration<double>(now - std::exchange(phase_started_, now)).count());
+  if (dry_run != nullptr) dry_run->end_phase(phase);
+  RunRecord::end_phase(phase);
 }
 
 std::unique_ptr<OutputFile> Job::claim_output(const std::string& option) const {
@@ -109,7 +150,7 @@ std::unique_ptr<OutputFile> Job::claim(const std::string& option, bool overwrite
   std::unique_ptr<OutputFile> file;
   if (!options.has(option)) return file;
   const std::string& name = options.text(option);
-  world.on_coordinator([&] {
+  comm.on_coordinator([&] {
     check_destination(options, option);
     file = std::make_unique<OutputFile>(name, overwrite);
     if (option == "checkpoint" && file->is_stream())
@@ -124,27 +165,13 @@ std::unique_ptr<OutputFile> Job::claim(const std::string& option, bool overwrite
 
 void Job::open_checkpoint() {
   claim("checkpoint", true);
-  if (options.flag("dry-run")) return Checkpoint(world, console).open(command_, options, instruction_set_);
-  checkpoint->open(command_, options, instruction_set_);
-  checkpoint->start();
+  if (options.flag("dry-run")) return Checkpoint(comm, console).open(command(), options, instruction_set_);
+  checkpoint.open(command(), options, instruction_set_);
+  checkpoint.start();
 }
 
 void Job::describe_run(Json& document) const {
-  document["command"] = command_;
-  document["version"] = version();
-  document["options"] = options.effective();
-  for (const auto& [column, unit] : units) document["units"].push_back({{"column", column}, {"unit", unit}});
-  document["ranks"] = world.size();
-  document["threads"] = omp_get_max_threads();
-  document["instruction_set"] = instruction_set_;
-  Json seconds = Json::object();
-  double total = 0;
-  for (const auto& [phase, spent] : phases_) {
-    seconds[phase] = seconds.value(phase, 0.0) + spent;
-    total += spent;
-  }
-  seconds["total"] = total;
-  document["seconds"] = seconds;
+  describe(comm.size(), instruction_set_, document);
   document["per_rank"] = describe_ranks();
 }
 
@@ -165,6 +192,11 @@ void Job::deliver(const Json& document, const std::function<std::string(const Js
     throw;
   }
   report(options.flag("quiet"));
+}
+
+void Job::deliver(const Json& document, OutputFile* file, const StateAccess& write_state) {
+  deliver(
+      document, [](const Json& result) { return result_text(result).value_or(""); }, file, write_state);
 }
 
 }  // namespace roughcut

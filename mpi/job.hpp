@@ -1,50 +1,46 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
-#include <utility>
-#include <vector>
 
+#include "checkpoint.hpp"
 #include "json.hpp"
-#include "options/options.hpp"
 #include "output_file.hpp"
 #include "result/result_file.hpp"
+#include "result/run_record.hpp"
 #include "text/console.hpp"
-#include "world.hpp"
 
 namespace roughcut {
 
-class Checkpoint;
-class Rehearsal;
-struct LoadedTable;
-
-/// Column and unit, for numbers that were written with one.
-using Units = std::map<std::string, std::string>;
+class DryRun;
 
 /// One run of a command, as every rank sees it.
-class Job {
+class Job : public RunRecord {
  public:
   /// Collective. Settles the threads and the instruction set.
-  Job(const World& all, std::string command, Options given);
+  Job(const Comm& all, std::string command, Options given);
 
-  const World& world;
-  Options options;
+  const Comm& comm;
   /// Silent but on the coordinator.
   Console console;
-  /// Of the tables read so far, and of the result that the run builds on.
-  Units units;
-  /// If set, `load_table` returns this and reads no file. That is how any method is run on a training fold.
-  const LoadedTable* given_table = nullptr;
-  /// Idle until it is opened. A run within a run shares the outer one's.
-  std::shared_ptr<Checkpoint> checkpoint;
-  /// Set under --dry-run, when `load_table` returns a sample.
-  Rehearsal* rehearsal = nullptr;
+  /// Idle until it is opened.
+  Checkpoint checkpoint;
+  /// Set under --dry-run, when a method gets a sample of the table.
+  DryRun* dry_run = nullptr;
 
-  /// Books the time since the last call, or since the start, to `phase`.
-  void end_phase(const std::string& phase);
+  /// What the library is given.
+  Run run() { return {comm, *this, checkpoint}; }
+
+  void begin(const std::string& task) override { console.begin(task); }
+  void progress(double share_done) override { console.progress(share_done); }
+  /// Says that reading starts a run whose method will go on with the plan.
+  void plan_reading();
+  void plan(double from, double to) override;
+  void end_phase(const std::string& phase) override;
+  void count_work(std::int64_t pair_attributes) override;
+  void expect(const Cost& cost) override;
+  void work_alone(bool is_alone) override;
 
   /// Collective. Checks that the file named by `option` can be written, before any work is spent on it.
   /// Null on workers, and if the option is not set.
@@ -54,7 +50,10 @@ class Job {
   /// settled.
   void open_checkpoint();
 
-  /// Adds what every result records: command, version, options, ranks, threads, instruction set and seconds.
+  /// Collective. Has the coordinator do the work that ends the run, which may `describe_run` and `deliver`.
+  void conclude(const std::function<void()>& work) const;
+
+  /// Adds the RunRecord, and each rank's figures.
   void describe_run(Json& document) const;
 
   /// On the coordinator: stores the document in `file` if there is one, and prints it, as JSON under --json.
@@ -62,16 +61,15 @@ class Job {
   /// standard output, the text goes to standard error.
   void deliver(const Json& document, const std::function<std::string(const Json&)>& as_text,
                OutputFile* file = nullptr, const StateAccess& write_state = {});
+  /// The same for a result that can be stored and shown.
+  void deliver(const Json& document, OutputFile* file, const StateAccess& write_state = {});
 
  private:
   std::unique_ptr<OutputFile> claim(const std::string& option, bool overwrite) const;
 
-  std::string command_;
   std::string instruction_set_;
   /// On the coordinator: whether an output goes to standard output, which the summary must then leave.
   mutable bool is_standard_output_taken_ = false;
-  std::vector<std::pair<std::string, double>> phases_;
-  std::chrono::steady_clock::time_point phase_started_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace roughcut

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <ctime>
 #include <fstream>
 #include <unordered_map>
 #include <vector>
@@ -21,6 +22,12 @@ Nanoseconds now() {
   using namespace std::chrono;
   static const auto offset = system_clock::now().time_since_epoch() - steady_clock::now().time_since_epoch();
   return duration_cast<nanoseconds>(steady_clock::now().time_since_epoch() + offset).count();
+}
+
+Nanoseconds cpu_time(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
 int rank_in(MPI_Comm ranks) {
@@ -41,7 +48,10 @@ struct Account {
   Nanoseconds in_mpi = 0;
   /// The part of `in_mpi` before the partners had arrived.
   Nanoseconds waiting = 0;
+  /// Of all threads, outside MPI.
+  Nanoseconds cpu = 0;
   std::int64_t bytes_sent = 0;
+  std::int64_t messages = 0;
   std::int64_t work = 0;
   std::int64_t peak_bytes = 0;
 };
@@ -51,6 +61,7 @@ class Ledger {
   void open(int ranks) {
     ranks_ = ranks;
     opened_ = now();
+    cpu_in_mpi_ = cpu_time(CLOCK_PROCESS_CPUTIME_ID);
     gethostname(own_.host.data(), own_.host.size() - 1);
   }
 
@@ -59,13 +70,17 @@ class Ledger {
   void count_bytes(std::int64_t count, MPI_Datatype type, bool leave_this_rank) {
     int size = 0;
     PMPI_Type_size(type, &size);
-    if (leave_this_rank) own_.bytes_sent += count * size;
+    if (!leave_this_rank) return;
+    own_.bytes_sent += count * size;
+    ++own_.messages;
   }
 
   template <class Call>
   int communicate(const Call& call) {
     const Nanoseconds start = now();
+    const Nanoseconds cpu_before = cpu_time(CLOCK_THREAD_CPUTIME_ID);
     const int status = call();
+    cpu_in_mpi_ += cpu_time(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
     own_.in_mpi += now() - start;
     return status;
   }
@@ -148,9 +163,9 @@ class Ledger {
   template <class Call>
   int block_in(Meeting& meeting, const Call& call) {
     meeting.blocked_from = now();
-    const int status = call();
-    meeting.blocked_for = now() - meeting.blocked_from;
-    own_.in_mpi += meeting.blocked_for;
+    const Nanoseconds before = own_.in_mpi;
+    const int status = communicate(call);
+    meeting.blocked_for = own_.in_mpi - before;
     return status;
   }
 
@@ -177,10 +192,13 @@ class Ledger {
     // Not getrusage, whose figure starts from that of the process that launched this one.
     own_.peak_bytes = status_bytes("VmHWM:");
     own_.elapsed = now() - opened_;
+    own_.cpu = cpu_time(CLOCK_PROCESS_CPUTIME_ID) - cpu_in_mpi_;
   }
 
   int ranks_ = 1;
   Nanoseconds opened_ = 0;
+  /// Starting MPI included.
+  Nanoseconds cpu_in_mpi_ = 0;
   Account own_;
   std::vector<Meeting> meetings_;
   std::unordered_map<MPI_Request, std::size_t> in_flight_;
@@ -220,7 +238,9 @@ Json describe_ranks() {
                      {"compute_seconds", seconds(account.elapsed - account.in_mpi)},
                      {"communication_seconds", seconds(account.in_mpi - account.waiting)},
                      {"waiting_seconds", seconds(account.waiting)},
+                     {"cpu_seconds", seconds(account.cpu)},
                      {"bytes_sent", account.bytes_sent},
+                     {"messages", account.messages},
                      {"work", account.work},
                      {"peak_bytes", account.peak_bytes}});
   }
@@ -228,6 +248,7 @@ Json describe_ranks() {
 }
 
 // These take the place of MPI's own functions, for Boost.MPI too. A test fails if the program uses another.
+#pragma GCC visibility push(default)
 extern "C" {
 
 int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm ranks) {
@@ -261,6 +282,10 @@ int MPI_Allgatherv(const void* from, int count, MPI_Datatype type, void* to, con
 
 int MPI_Comm_split_type(MPI_Comm ranks, int by, int key, MPI_Info hints, MPI_Comm* part) {
   return ledger.meet(ranks, [&] { return PMPI_Comm_split_type(ranks, by, key, hints, part); });
+}
+
+int MPI_Comm_split(MPI_Comm ranks, int group, int key, MPI_Comm* part) {
+  return ledger.meet(ranks, [&] { return PMPI_Comm_split(ranks, group, key, part); });
 }
 
 int MPI_Iallreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op fold, MPI_Comm ranks,
@@ -321,5 +346,6 @@ int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
 }
 
 }  // extern "C"
+#pragma GCC visibility pop
 
 }  // namespace roughcut

@@ -5,7 +5,7 @@
 
 #include "json.hpp"
 
-/// What each rank has spent. MPI's calls are timed through its profiling interface, so that no engine has to.
+/// What each rank has spent. MPI's calls are timed through its profiling interface.
 namespace roughcut {
 
 /// Adds to this rank's counted work: pairs of rows times the attributes that they were compared on.

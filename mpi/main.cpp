@@ -7,6 +7,7 @@
 
 #include "command.hpp"
 #include "error.hpp"
+#include "launch.hpp"
 #include "options/common.hpp"
 #include "stop_signals.hpp"
 #include "text/words.hpp"
@@ -48,8 +49,9 @@ std::optional<std::string> information(const Words& words) {
                                  : command_help(named->first, full_help(named->second));
 }
 
-void run(const World& world, const Words& words) {
-  world.check_launch();
+void run(const Launch& launch, const Words& words) {
+  launch.check();
+  const Comm& comm = launch.comm();
   const auto& commands = Registered<Command>::all();
   if (words.empty()) throw Error(ExitCode::usage, "name a command; 'roughcut --help' lists them");
   if (!commands.contains(words[0])) {
@@ -59,8 +61,8 @@ void run(const World& world, const Words& words) {
   }
   const Command& command = commands.at(words[0]);
   std::optional<Options> options;
-  world.together([&] { options.emplace(full_help(command).groups, Words(words.begin() + 1, words.end())); });
-  Job job(world, words[0], std::move(*options));
+  comm.together([&] { options.emplace(full_help(command).groups, Words(words.begin() + 1, words.end())); });
+  Job job(comm, words[0], std::move(*options));
   command.run(job);
 }
 
@@ -73,16 +75,16 @@ void occupy_closed_descriptors() {
 }
 
 int run_program(const Words& words) {
-  std::optional<World> world;
+  std::optional<Launch> launch;
   try {
     if (const auto text = information(words)) {
       print(*text);
     } else {
-      run(world.emplace(), words);
+      run(launch.emplace(), words);
     }
     return 0;
   } catch (const Error& error) {
-    if (!world || world->is_coordinator()) complain(error);
+    if (!launch || launch->comm().is_coordinator()) complain(error);
     return static_cast<int>(error.code());
   } catch (const std::bad_alloc&) {
     complain({ExitCode::internal, "out of memory; more ranks on more nodes each hold less of the table"});
@@ -90,7 +92,7 @@ int run_program(const Words& words) {
     complain({ExitCode::internal, "internal fault: {}", fault.what()});
   }
   // The other ranks know nothing of this fault, and would wait for ever.
-  if (world && world->size() > 1) world->abort(static_cast<int>(ExitCode::internal));
+  if (launch && launch->comm().size() > 1) abort_job(static_cast<int>(ExitCode::internal));
   return static_cast<int>(ExitCode::internal);
 }
 

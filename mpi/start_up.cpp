@@ -19,7 +19,7 @@ namespace hwy::platform {
 
 /// Highway 1.0's shared library spends 3 ms in its own function of this name when it is loaded, for the sake
 /// of benchmarks that the program never runs. The loader takes this one in its place.
-[[gnu::weak]] std::uint64_t TimerResolution() {
+[[gnu::weak, gnu::visibility("default")]] std::uint64_t TimerResolution() {
   return 1;
 }
 

@@ -7,15 +7,18 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
 import h5py
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from scipy.optimize import nnls
 
 TIMES = ("compute", "communication", "waiting")
-TILE_ROWS = 128
+FIGURES = ("cpu_seconds", "bytes_sent", "messages")
+# Of the job in scaling.sbatch.
+COLUMNS = 50
+STEPS = 5
 
 
 @dataclass
@@ -26,8 +29,13 @@ class Run:
     seconds: float
     per_rank: dict[str, list[float]]
 
-    def mean(self, figure: str) -> float:
-        return fmean(self.per_rank[figure])
+    def most(self, figure: str) -> float:
+        return max(self.per_rank[figure])
+
+    def overhead(self, base: "Run") -> float:
+        """The busiest rank's CPU time for a pair of rows, times the ranks, over the base's."""
+        ours, theirs = (run.most("cpu_seconds") * run.ranks / run.rows**2 for run in (self, base))
+        return ours / theirs
 
     def speed_up(self, base: "Run") -> float:
         """By pairs of rows a second, which serves for weak scaling too."""
@@ -45,36 +53,41 @@ def read_runs(folder: Path, name: str) -> list[Run]:
             runs.append(
                 Run(name, int(file["ranks"][()]), int(file["rows"][()]), file["seconds/total"][()], per_rank)
             )
-    if len(runs) < 2:
+    if len(runs) < 2 and name != "weak":
         raise FileNotFoundError(f"{folder} needs {name}-*.h5 for two rank counts; scaling.sbatch writes them")
     return sorted(runs, key=lambda run: run.ranks)
 
 
 class Model:
-    """A run's seconds from its rows and ranks alone. docs/cluster.md has the formula."""
+    """The busiest rank's FIGURES from the rows and ranks alone. docs/cluster.md has the formula."""
 
     def __init__(self, runs: list[Run]) -> None:
-        # Dividing each equation by its time weighs small runs like large ones.
-        costs = [
-            np.array([run.rows**2 / run.ranks, run.rows]) / run.mean("compute_seconds") for run in runs
-        ]
-        self.seconds_a_pair, self.seconds_a_row = nnls(np.array(costs), np.ones(len(runs)))[0]
-        shared = [run for run in runs if run.ranks > 1]
-        self.seconds_a_byte = sum(run.mean("communication_seconds") for run in shared) / sum(
-            run.mean("bytes_sent") * math.log2(run.ranks) for run in shared
-        )
-        self.waiting_share = sum(run.mean("waiting_seconds") for run in shared) / sum(
-            run.mean("compute_seconds") for run in shared
-        )
-        largest = max(shared, key=lambda run: (run.rows, run.ranks))
-        self.bytes_a_row = largest.mean("bytes_sent") / largest.rows / (1 - 1 / largest.ranks)
+        self.constants = {}
+        for figure in FIGURES:
+            # Dividing each equation by its figure weighs small runs like large ones.
+            known = [run for run in runs if run.most(figure) > 0]
+            terms = [self.terms(figure, run.rows, run.ranks) / run.most(figure) for run in known]
+            self.constants[figure] = nnls(np.array(terms), np.ones(len(known)))[0]
 
-    def seconds(self, rows: int, ranks: int, bytes_a_second: float = math.inf) -> float:
-        most_rows = min(rows, math.ceil(rows / TILE_ROWS / ranks) * TILE_ROWS)
-        compute = rows * most_rows * self.seconds_a_pair + rows * self.seconds_a_row
-        moved = self.bytes_a_row * rows * (1 - 1 / ranks) * math.log2(ranks)
-        waiting = compute * self.waiting_share if ranks > 1 else 0
-        return float(compute + waiting + moved * max(self.seconds_a_byte, 1 / bytes_a_second))
+    @staticmethod
+    def terms(figure: str, rows: int, ranks: int) -> NDArray[np.float64]:
+        terms = np.array([rows**2 / ranks, rows / ranks, rows * math.ceil(COLUMNS / ranks), rows, ranks, 1])
+        return terms * (1.0 if figure == "cpu_seconds" or ranks > 1 else 0.0)
+
+    def most(self, figure: str, rows: int, ranks: int) -> float:
+        return float(self.constants[figure] @ self.terms(figure, rows, ranks))
+
+    def seconds(self, rows: int, ranks: int, bytes_a_second: float, latency: float) -> float:
+        """Nothing overlaps, and what a rank sends travels down a tree."""
+        moved = self.most("bytes_sent", rows, ranks) * math.log2(ranks)
+        if ranks > 1:
+            # A team splits a table of 4 bytes a cell into shares of at most 32 MiB. Its ranks then send 20
+            # bytes for each cell of its query rows at each step. Small tables do not show that.
+            table = 4 * COLUMNS * rows
+            team = min(ranks, 2 ** max(0, math.ceil(math.log2(table / 2**25))))
+            moved += table / team + 20 * STEPS * COLUMNS * rows * team / ranks * math.log2(team)
+        delay = self.most("messages", rows, ranks) * math.log2(ranks) * latency
+        return self.most("cpu_seconds", rows, ranks) + moved / bytes_a_second + delay
 
 
 def print_table(heading: str, rows: Iterable[Sequence[object]]) -> None:
@@ -84,58 +97,62 @@ def print_table(heading: str, rows: Iterable[Sequence[object]]) -> None:
     print()
 
 
-def print_measurements(series: list[list[Run]], model: Model) -> None:
+def print_measurements(series: list[list[Run]]) -> None:
     print_table(
-        "scaling | ranks | rows | seconds | speed-up | efficiency | compute | communication | waiting"
-        " | MB sent | model's seconds | its error",
+        "scaling | ranks | rows | seconds | efficiency | CPU seconds"
+        " | times the ranks, over one rank's | MB sent",
         (
             [run.name, run.ranks, run.rows]
-            + [f"{value:.2f}" for value in (run.seconds, run.speed_up(runs[0]), run.efficiency(runs[0]))]
-            + [f"{run.mean(f'{time}_seconds'):.2f}" for time in TIMES]
-            + [f"{run.mean('bytes_sent') / 1e6:.0f}", f"{expected:.2f}", f"{expected / run.seconds - 1:+.0%}"]
+            + [
+                f"{value:.2f}"
+                for value in (
+                    run.seconds,
+                    run.efficiency(runs[0]),
+                    run.most("cpu_seconds"),
+                    run.overhead(runs[0]),
+                    run.most("bytes_sent") / 1e6,
+                )
+            ]
             for runs in series
             for run in runs
-            for expected in [model.seconds(run.rows, run.ranks)]
         ),
     )
+
+
+def print_check(model: Model, run: Run) -> None:
     print_table(
-        "constant | meaning | fitted",
-        [
+        f"{run.rows:,} rows on {run.ranks:,} ranks | measured | the model's | its error",
+        (
             [
-                "a",
-                "nanoseconds of blocks for each pair of rows, over all steps",
-                f"{model.seconds_a_pair * 1e9:.1f}",
-            ],
-            ["c", "microseconds that every rank spends on each row", f"{model.seconds_a_row * 1e6:.1f}"],
-            ["s", "waiting, as a share of compute", f"{model.waiting_share:.3f}"],
-            ["k", "bytes that a rank sends for each row", f"{model.bytes_a_row:.0f}"],
-            ["b", "nanoseconds for a byte", f"{model.seconds_a_byte * 1e9:.2f}"],
-        ],
+                f"`{figure}`",
+                f"{run.most(figure):.3g}",
+                f"{expected:.3g}",
+                f"{expected / run.most(figure) - 1:+.0%}",
+            ]
+            for figure in FIGURES
+            for expected in [model.most(figure, run.rows, run.ranks)]
+        ),
     )
 
 
-def print_projection(model: Model, rows: int, gigabytes_a_second: float) -> None:
+def print_projection(model: Model, rows: int, gigabytes_a_second: float, microseconds: float) -> None:
     print_table(
-        f"ranks | projected seconds for {rows:,} rows | efficiency"
-        f" | at {gigabytes_a_second:g} GB/s a rank | efficiency",
+        f"ranks | CPU seconds for {rows:,} rows"
+        f" | seconds at {gigabytes_a_second:g} GB/s and {microseconds:g} µs | efficiency",
         (
-            [ranks]
-            + [
-                cell
-                for seconds in (
-                    model.seconds(rows, ranks),
-                    model.seconds(rows, ranks, gigabytes_a_second * 1e9),
-                )
-                for cell in (round(seconds), f"{model.seconds(rows, 1) / seconds / ranks:.2f}")
-            ]
+            [ranks, f"{model.most('cpu_seconds', rows, ranks):,.1f}", f"{seconds:,.1f}"]
+            + [f"{model.most('cpu_seconds', rows, 1) / seconds / ranks:.2f}"]
             for ranks in (1, 4, 16, 64, 256, 1024)
+            for seconds in [model.seconds(rows, ranks, gigabytes_a_second * 1e9, microseconds / 1e6)]
         ),
     )
 
 
 def draw(series: list[list[Run]], path: Path) -> None:
     figure = Figure(figsize=(11, 7), layout="constrained")
-    (speed_up, efficiency), by_rank = figure.subplots(2, 2)
+    top, bottom = figure.subfigures(2, 1)
+    speed_up, efficiency = top.subplots(1, 2)
+    by_rank = bottom.subplots(1, len(series))
     counts = [run.ranks for run in series[0]]
     speed_up.plot(counts, [count / counts[0] for count in counts], "k:", label="ideal")
     efficiency.axhline(1, color="k", linestyle=":", label="ideal")
@@ -177,19 +194,27 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rows", type=int, default=1_000_000, help="of the projection's table")
     parser.add_argument("--bandwidth", type=float, default=0.25, help="a rank's share of a network, in GB/s")
+    parser.add_argument("--latency", type=float, default=5, help="of one message, in microseconds")
     arguments = parser.parse_args()
-    if min(arguments.rows, arguments.bandwidth) <= 0:
-        parser.error("--rows and --bandwidth must be positive")
+    if min(arguments.rows, arguments.bandwidth, arguments.latency) <= 0:
+        parser.error("--rows, --bandwidth and --latency must be positive")
     try:
-        small, large, *series = (
-            read_runs(arguments.folder, name) for name in ("fit-small", "fit-large", "strong", "weak")
+        small, large, strong, weak, default = (
+            read_runs(arguments.folder, name)
+            for name in ("fit-small", "fit-large", "strong", "weak", "default")
         )
     except OSError as error:
         print(f"scaling.py: {error}", file=sys.stderr)
         sys.exit(66)
-    model = Model(small + large)
-    print_measurements(series, model)
-    print_projection(model, arguments.rows, arguments.bandwidth)
+    # With two rank counts, the model needs both, and is checked on the largest table alone.
+    unseen = strong[-1]
+    model = Model(
+        [run for run in small + large + strong[:-1] if run.ranks < unseen.ranks or len(strong) == 2]
+    )
+    series = [runs for runs in (strong, weak, default) if len(runs) > 1]
+    print_measurements(series)
+    print_check(model, unseen)
+    print_projection(model, arguments.rows, arguments.bandwidth, arguments.latency)
     draw(series, arguments.folder / "scaling.png")
 
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Strong and weak scaling on generated tables. Writes result files to FOLDER, for scaling.py:
+# Strong and weak scaling of exact scores, and strong scaling of the default method, on generated tables.
+# Writes result files to FOLDER, for scaling.py:
 #   sbatch [-p PARTITION] -n 64 scaling.sbatch FOLDER ROWS 1 4 16 64     under Slurm
 #   scaling.sbatch FOLDER ROWS 1 2                                       under plain mpirun
 # Settings: ROUGHCUT_MODULES, ROUGHCUT_LAUNCHER and ROUGHCUT (docs/cluster.md).
@@ -23,19 +24,23 @@ mkdir -p -- "$folder"
 table=$(mktemp --tmpdir="$folder" table-XXXXXX.csv)
 trap 'rm -f -- "$table"' EXIT
 
-# measure NAME ROWS RANKS. Five steps, each of which scores every candidate on all pairs of rows.
+# measure NAME ROWS RANKS [OPTIONS]
 measure() {
   echo "$1: $2 rows on $3 ranks"
   "$roughcut" generate --rows "$2" --columns 50 --like dense --output="$table" --overwrite --quiet >/dev/null
-  "${launcher[@]}" -n "$3" "$roughcut" select --target target --engine blocks --measure conditional-entropy \
-    --search forward --count 5 --threads 1 --quiet --output="$folder/$1-$3.h5" -- "$table" >/dev/null
+  "${launcher[@]}" -n "$3" "$roughcut" select --target target "${@:4}" --threads 1 --quiet \
+    --output="$folder/$1-$3.h5" -- "$table" >/dev/null
 }
 
+# Five steps, each of which scores every candidate on all pairs of rows.
+exact=(--engine blocks --measure conditional-entropy --search forward --count 5)
 for ranks; do
-  # The model is fitted to the first two, and checked on the others.
-  measure fit-small $((rows / 4)) "$ranks"
-  measure fit-large $((rows / 2)) "$ranks"
-  measure strong "$rows" "$ranks"
-  # Work grows with the square of the rows.
-  measure weak "$(awk "BEGIN { printf \"%d\", $rows * sqrt($ranks / $1) }")" "$ranks"
+  measure fit-small $((rows / 4)) "$ranks" "${exact[@]}"
+  measure fit-large $((rows / 2)) "$ranks" "${exact[@]}"
+  measure strong "$rows" "$ranks" "${exact[@]}"
+  measure default $((10 * rows)) "$ranks"
+  # Work grows with the square of the rows. Ranks that share cores would take ever longer over it.
+  if ((ranks <= ${SLURM_NTASKS:-$(env -u OMP_NUM_THREADS nproc)})); then
+    measure weak "$(awk "BEGIN { printf \"%d\", $rows * sqrt($ranks / $1) }")" "$ranks" "${exact[@]}"
+  fi
 done

@@ -9,7 +9,13 @@
 #SBATCH --open-mode=append
 
 for name in ${ROUGHCUT_MODULES-}; do module load "$name" || exit; done
-read -ra launcher <<<"${ROUGHCUT_LAUNCHER:-srun --mpi=pmix --cpus-per-task=${SLURM_CPUS_PER_TASK:-1}}"
+read -ra launcher <<<"${ROUGHCUT_LAUNCHER:-srun --mpi=pmix}"
+if ((${SLURM_CPUS_PER_TASK:-1} > 1)); then
+  # srun does not inherit --cpus-per-task, and the mpirun of Open MPI 4 or 5 would bind a rank to one core.
+  export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
+  export OMPI_MCA_hwloc_base_binding_policy=${OMPI_MCA_hwloc_base_binding_policy:-none}
+  export PRTE_MCA_hwloc_default_binding_policy=${PRTE_MCA_hwloc_default_binding_policy:-none}
+fi
 
 job=$SLURM_JOB_ID
 if [[ -v SLURM_ARRAY_TASK_ID ]]; then

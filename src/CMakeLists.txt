@@ -1,22 +1,17 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-# GCC's runtime reads its settings when it is loaded. Only if it is linked statically can the program set any first.
-if("gomp" IN_LIST OpenMP_CXX_LIB_NAMES)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libgomp.a
-                  OUTPUT_VARIABLE gomp_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(IS_ABSOLUTE "${gomp_archive}")
-    set_property(TARGET OpenMP::OpenMP_CXX PROPERTY INTERFACE_LINK_LIBRARIES ${gomp_archive} -pthread ${CMAKE_DL_LIBS})
-  endif()
-endif()
 find_package(hwy 1.0 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(roughcut_core STATIC ${sources})
-target_include_directories(roughcut_core PUBLIC .)
-target_link_libraries(roughcut_core PUBLIC OpenMP::OpenMP_CXX fmt::fmt hwy::hwy hwy::hwy_contrib)
+target_compile_features(roughcut_core PUBLIC cxx_std_20)
+target_include_directories(roughcut_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(roughcut_core PUBLIC OpenMP::OpenMP_CXX fmt::fmt hwy::hwy hwy::hwy_contrib PRIVATE ICU::uc)
 # Kernels keep vectors in arrays, which the scalable Arm targets forbid. SSSE3 is not worth a copy of each.
 target_compile_definitions(roughcut_core PUBLIC
-                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
 
 # LIBLINEAR has no CMake package, and Debian keeps OpenCV's with all the other modules of OpenCV.
 find_path(LIBLINEAR_INCLUDE_DIR linear.h REQUIRED)
@@ -26,3 +21,13 @@ foreach(name linear opencv_ml opencv_core)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   target_link_libraries(roughcut_core PRIVATE ${${name}_LIBRARY})
 endforeach()
+
+set_target_properties(roughcut_core PROPERTIES EXPORT_NAME roughcut OUTPUT_NAME roughcut)
+install(TARGETS roughcut_core EXPORT core INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT core NAMESPACE roughcut:: DESTINATION ${package_folder})
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp)
+install_headers(${headers})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(roughcut-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES roughcut-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/roughcut-config-version.cmake
+        DESTINATION ${package_folder})

@@ -84,8 +84,11 @@ inline constexpr double rare_form_share = 0.1;
 /// A column is a near copy of one that gives away this share of it, judged on so many rows.
 inline constexpr double copy_share = 0.72;
 inline constexpr std::size_t copy_test_rows = 1024;
-/// What sets a near copy apart must gain so many times λ. A less noisy copy of the same thing gains a few.
-inline constexpr double difference_thresholds = 10;
+/// A number that is this like one in the model is also tested less its fit on up to so many of those.
+inline constexpr double fitted_share = 0.5;
+inline constexpr std::size_t most_predictors = 4;
+/// What sets it apart must gain so many times λ, since a second noisy copy of one thing gains a little too.
+inline constexpr double difference_thresholds = 2;
 
 // Short tables.
 
@@ -122,6 +125,8 @@ inline constexpr std::size_t most_sign_attributes = 4096;
 /// Larger sets are screened among as many attributes as give this many sets: 128 for triples.
 inline constexpr double most_parity_sets = 350'000;
 inline constexpr std::size_t most_set_size = 8;
+/// Among this many, triples are also screened on a grid of 4 a side, which takes 27 times as long.
+inline constexpr std::size_t most_quartered_attributes = 32;
 /// The share of tables on which chance may give a find: half of it for pairs, a quarter for triples, and so
 /// on.
 inline constexpr double interaction_level = 0.01;
@@ -135,7 +140,12 @@ inline constexpr std::size_t leads_a_screen = 4;
 /// Rows are compared on this many columns, the most varied. More would hardly set them farther apart.
 inline constexpr std::size_t sketch_columns = 32;
 /// These must vary by so many bits more than it takes to number the rows, or chance would make copies.
-inline constexpr double copy_surprise = 4;
+inline constexpr double copy_surprise = 3;
+/// So few columns are cut into more quantiles, to tell more rows apart.
+inline constexpr std::size_t few_sketch_columns = 4;
+inline constexpr std::size_t fine_quantiles = 254;
+/// Up to this share of a column, gaps match any value.
+inline constexpr double stray_gap_share = 0.25;
 /// This many rows are probed, each for so many of its nearest.
 inline constexpr std::size_t probed_rows = 96;
 inline constexpr std::size_t listed_neighbours = 32;
@@ -144,14 +154,25 @@ inline constexpr double common_share = 0.08;
 /// No other row lies within this many times the radius of a row's copies, for this share of the probes.
 inline constexpr double copy_ratio = 2.5;
 inline constexpr double clear_share = 0.8;
+/// With many copies a narrower stretch will do, down to this ratio: one in which unrelated rows would have
+/// so many others, even if they varied in only so many dimensions.
+inline constexpr double least_copy_ratio = 1.25;
+inline constexpr double rows_missed = 1.2;
+inline constexpr double least_dimension = 1.5;
+/// Near rows are clearly nearer in some columns if those lead the rest by this, about four standard errors.
+inline constexpr double closeness_step = 0.15;
 /// Copies differ by at most this share of the ranks in each column of many values, and not at all in the
 /// others.
-inline constexpr double copy_reach = 0.08;
-/// Fewer sets of like rows than this are the table's real clusters.
+inline constexpr double copy_reach = 0.14;
+/// Fewer sets of like rows than this may be the table's real clusters. They surely are unless there are so
+/// many for each class, and their rows' targets agree closely.
 inline constexpr std::size_t fewest_groups = 25;
-/// Interpolation is looked for in this many numeric columns. Each is measured in steps of its rounding, but
-/// none finer than this share of its spread. Rounding to a few digits may bend a line by this sine.
+inline constexpr std::size_t doubted_sets_a_class = 3;
+/// Interpolation is looked for in this many numeric columns, that vary by so many bits. Each is measured in
+/// steps of its rounding, but none finer than this share of its spread. Rounding to a few digits may bend a
+/// line by this sine.
 inline constexpr std::size_t line_columns = 24;
+inline constexpr double line_column_surprise = 2.5;
 inline constexpr double finest_step = 1e-4;
 inline constexpr double line_sine = 0.02;
 /// Three rows line up only if chance would do so less than once in 2 to this power. A row has 500 such tries.
@@ -174,15 +195,23 @@ inline constexpr double most_entity_rows = 32;
 /// more often than chance by so many bits, and must tie this share of the rows to an earlier one.
 inline constexpr double fixed_share = 0.95;
 inline constexpr double entity_surprise = 6;
+/// Fewer bits will do where their targets agree closely.
+inline constexpr double least_entity_surprise = 2.5;
 inline constexpr double entity_share = 0.25;
 /// Related rows matter if their targets agree this much, and by so many standard errors.
 inline constexpr double least_agreement = 0.15;
 inline constexpr double related_z = 4;
+inline constexpr double close_agreement = 0.8;
 /// The autocorrelation of a column that drifts, and the pairs of rows that measure it to within 0.03.
 inline constexpr std::size_t probed_neighbours = 2048;
 inline constexpr double drift = 0.7;
 /// It must vary by this many bits, as more than four equally common values do.
 inline constexpr double drifting_surprise = 2.1;
+/// Series that take turns row by row are looked for up to this many, on so many pairs of rows.
+inline constexpr std::size_t most_interleaved = 2048;
+inline constexpr std::size_t interleaved_pairs = 256;
+/// The rows are tried in the order of each of the first so many columns of dates.
+inline constexpr std::size_t most_time_columns = 3;
 /// Two columns that drift this much are no accident of the file's order.
 inline constexpr double strong_drift = 0.95;
 /// A table is sorted by a column that has at most this many runs of one value.

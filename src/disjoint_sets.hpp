@@ -25,6 +25,13 @@ class DisjointSets {
     sizes_[a] += sizes_[b];
     return parents_[b] = a;
   }
+  /// Takes any two members, and returns whether they were apart.
+  bool unite(std::uint32_t a, std::uint32_t b) {
+    a = find(a);
+    b = find(b);
+    if (a != b) join(a, b);
+    return a != b;
+  }
 
  private:
   std::vector<std::uint32_t> parents_;

@@ -31,4 +31,22 @@ class Error : public std::runtime_error {
   ExitCode code_;
 };
 
+/// Says that an option takes a number from `least` to `most`, and not this.
+template <class Number, class Value>
+Error out_of_range(std::string_view option, Number least, Number most, const Value& value) {
+  return {ExitCode::usage,
+          "--{} takes a {} from {} to {}, not '{}'",
+          option,
+          std::is_integral_v<Number> ? "whole number" : "number",
+          least,
+          most,
+          value};
+}
+
+template <class Value, class Number>
+void check_range(std::string_view option, Value value, Number least, Number most) {
+  if (!(value >= static_cast<Value>(least) && value <= static_cast<Value>(most)))
+    throw out_of_range(option, least, most, value);
+}
+
 }  // namespace roughcut

@@ -8,7 +8,7 @@ add_library(reference STATIC ${sources})
 target_include_directories(reference PUBLIC .)
 target_link_libraries(reference PUBLIC roughcut_core)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp io/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp io/*.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE reference roughcut_io GTest::gtest_main rapidcheck)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
@@ -23,27 +23,49 @@ set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS mpi/*.cpp)
+# The engines are tested alone, with no MPI, and on several ranks.
+file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp src/engines/*.cpp)
 add_executable(mpi_tests ${sources})
-target_link_libraries(mpi_tests PRIVATE reference roughcut_mpi GTest::gtest)
-foreach(ranks 1 2 3 7)
+target_link_libraries(mpi_tests PRIVATE reference roughcut_launch GTest::gtest)
+add_test(NAME ranks_1 COMMAND mpi_tests --gtest_brief=1)
+foreach(ranks 2 3 6 7)
   add_test(NAME ranks_${ranks}
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests> --gtest_brief=1)
-  set_tests_properties(ranks_${ranks} PROPERTIES ENVIRONMENT "${mpi_environment}" TIMEOUT 600)
+  # Open MPI never frees some of its memory.
+  set_tests_properties(ranks_${ranks} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT "${mpi_environment};ASAN_OPTIONS=detect_leaks=0")
 endforeach()
 
 set(ROUGHCUT_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Public tables for the extra tests, if present")
+set(script_environment ${mpi_environment} ROUGHCUT=$<TARGET_FILE:roughcut> ROUGHCUT_TEST_DATA=${ROUGHCUT_TEST_DATA})
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   string(REPLACE test_ cli_ name ${name})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider ${script})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "${mpi_environment};ROUGHCUT=$<TARGET_FILE:roughcut>;ROUGHCUT_TEST_DATA=${ROUGHCUT_TEST_DATA}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${script_environment}")
 endforeach()
 
 set_tests_properties(unit ranks_1 ranks_3 cli_apply cli_command_line cli_evaluate cli_read_formats cli_read_text
                      cli_select cli_stored cli_weak_columns PROPERTIES LABELS quick)
+
+if(TARGET roughcut_python)
+  foreach(name selector pip)
+    add_test(NAME python_${name} COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider
+                                         ${CMAKE_CURRENT_SOURCE_DIR}/io/python/test_${name}.py)
+    set_tests_properties(python_${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+      "${script_environment};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+  endforeach()
+  # It builds the library again, so it should start first.
+  set_tests_properties(python_pip PROPERTIES COST 1000)
+  set_tests_properties(python_selector PROPERTIES LABELS quick)
+endif()
+
+# The manual's example is built against the installed library by cli_package. Compiling it here gets it linted.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR}/roughcut SYMBOLIC)
+add_library(example_object OBJECT ${PROJECT_SOURCE_DIR}/docs/examples/select.cpp)
+target_include_directories(example_object PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(example_object PRIVATE roughcut_core)
 
 # Each file is a small program that a benchmark script runs as its baseline.
 file(GLOB baselines CONFIGURE_DEPENDS bench/*.cpp)

@@ -2,7 +2,18 @@
 
 #include <limits>
 
+#include "api/config.hpp"
+
+#include <fmt/core.h>
+
 namespace roughcut {
+
+std::string number_text(double number) {
+  std::string text = fmt::format("{}", number);
+  if (const std::size_t exponent = text.find("e-0"); exponent != std::string::npos)
+    text.erase(exponent + 2, 1);
+  return text;
+}
 
 OptionGroup general_options() {
   return {
@@ -13,7 +24,7 @@ OptionGroup general_options() {
           with_role(Role::incidental, {"quiet", "", "print no progress or notes on standard error"}),
           with_role(Role::incidental,
                     {"threads", "N", "threads a rank; by default its share of the cores that it may use"}),
-          {"seed", "N", "seed of every random draw", "1"},
+          {"seed", "N", "seed of every random draw", number_text(Config().seed)},
           with_role(Role::incidental, {"instruction-set", "NAME",
                                        "SIMD target, such as avx2; by default the best that all ranks have"}),
       }};
@@ -39,19 +50,44 @@ OptionGroup long_job_options() {
 }
 
 OptionGroup preparing_options() {
-  return {"Preparing the table",
+  return {
+      "Preparing the table",
+      {
+          {"target", "COL", "the column to explain, by header or by position from 1"},
+          {"target-type", "class|number", "by default, numbers are classes if at most 32, all whole"},
+          {"ignore", "COLS", "leave these columns out", "", true},
+          {"keep", "COLS", "keep these although they look constant or like identifiers", "", true},
+          {"group", "COL", "rows with one value here never predict each other in loo-entropy"},
+          {"independent-rows", "", "do not look for copies, entities or a time series among the rows"},
+          {"max-missing", "SHARE", "leave out columns missing in more of the rows than this",
+           number_text(Config().max_missing)},
+          {"max-row-missing", "SHARE", "then leave out rows missing more of the columns than this",
+           number_text(Config().max_row_missing)},
+          {"missing", "value|mean|any", "a gap is a value of its own, the column's mean, or like all",
+           "value"},
+          {"bins", "N", "intervals, wherever numbers are cut into a fixed count", number_text(Config().bins)},
+      }};
+}
+
+OptionGroup granule_options() {
+  OptionGroup group = preparing_options();
+  for (OptionSpec& spec : group.options) {
+    if (spec.name == "missing")
+      spec = {"missing", "value|mean", "a gap is a value of its own, or the column's mean", "value"};
+  }
+  std::erase_if(group.options, [](const OptionSpec& spec) {
+    return spec.name == "group" || spec.name == "independent-rows";
+  });
+  return group;
+}
+
+OptionGroup restricting_options() {
+  return {"Restricting the columns",
           {
-              {"target", "COL", "the column to explain, by header or by position from 1"},
-              {"target-type", "class|number", "by default, numbers are classes if at most 32, all whole"},
-              {"ignore", "COLS", "leave these columns out", "", true},
-              {"keep", "COLS", "keep these although they look constant or like identifiers", "", true},
-              {"group", "COL", "rows with one value here never vouch for each other in loo-entropy"},
-              {"independent-rows", "", "do not look for copies, entities or a time series among the rows"},
-              {"max-missing", "SHARE", "leave out columns missing in more of the rows than this", "1"},
-              {"max-row-missing", "SHARE", "then leave out rows missing more of the columns than this", "1"},
-              {"missing", "value|mean|any", "a gap is a value of its own, the column's mean, or like all",
-               "value"},
-              {"bins", "N", "intervals, wherever numbers are cut into a fixed count", "5"},
+              {"attributes", "COLS", "use only these columns", "", true},
+              with_role(Role::input,
+                        {"from", "RESULT.h5",
+                         "use the columns of an earlier result, and its cuts unless told how to cut"}),
           }};
 }
 

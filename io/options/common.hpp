@@ -6,6 +6,9 @@
 
 namespace roughcut {
 
+/// A default as the manual and results show it: 0.25, 5e-6.
+std::string number_text(double number);
+
 /// Options that every command takes.
 OptionGroup general_options();
 
@@ -17,6 +20,12 @@ OptionGroup long_job_options();
 
 /// The roles of columns, and the cleaning that comes before any method.
 OptionGroup preparing_options();
+
+/// The same, less those that mean nothing to rules and reducts.
+OptionGroup granule_options();
+
+/// --attributes and --from.
+OptionGroup restricting_options();
 
 bool names_target(const Options& options);
 std::uint64_t seed_of(const Options& options);

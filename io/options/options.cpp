@@ -53,22 +53,34 @@ Number parse_in_range(const std::string& name, const std::string& text, Number l
   Number value{};
   const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (fault != std::errc{} || end != text.data() + text.size() || !(value >= least && value <= most)) {
-    throw Error(ExitCode::usage, "--{} takes a {} from {} to {}, not '{}'", name,
-                std::is_integral_v<Number> ? "whole number" : "number", least, most, text);
+    throw out_of_range(name, least, most, text);
   }
   return value;
 }
 
 }  // namespace
 
-Options::Options(const std::vector<OptionGroup>& groups, const std::vector<std::string>& words) {
-  std::vector<std::string> known;
+Options::Options(const std::vector<OptionGroup>& groups) {
   for (const OptionGroup& group : groups) {
     for (const OptionSpec& spec : group.options) {
       specs_.emplace(spec.name, spec);
-      known.push_back("--" + spec.name);
       if (!spec.fallback.empty()) set_default(spec.name, spec.fallback);
     }
+  }
+}
+
+Options Options::from_values(const std::vector<OptionGroup>& groups, Values given) {
+  Options options(groups);
+  options.given_ = std::move(given);
+  options.check_given();
+  return options;
+}
+
+Options::Options(const std::vector<OptionGroup>& groups, const std::vector<std::string>& words)
+    : Options(groups) {
+  std::vector<std::string> known;
+  for (const OptionGroup& group : groups) {
+    for (const OptionSpec& spec : group.options) known.push_back("--" + spec.name);
   }
   const auto collect = [&](const std::vector<po::option>& parsed) {
     Values values;
@@ -97,7 +109,10 @@ Options::Options(const std::vector<OptionGroup>& groups, const std::vector<std::
   }
   if (given("config")) given_.merge(collect(parse_config(text("config"), description)));
   if (auto inputs = given_.extract(input_key)) arguments_ = std::move(inputs.mapped());
+  check_given();
+}
 
+void Options::check_given() const {
   for (const auto& [name, values] : given_) {
     const OptionSpec& spec = specs_.at(name);
     if (values.size() > 1 && !spec.repeatable) throw Error(ExitCode::usage, "--{} is given twice", name);
@@ -178,6 +193,10 @@ std::size_t Options::choice_index(const std::string& name) const {
                 text(name));
   }
   return found - choices.begin();
+}
+
+std::string Options::choice_name(const std::string& name, std::size_t place) const {
+  return split(specs_.at(name).value, '|').at(place);
 }
 
 std::map<std::string, std::string> Options::effective() const {

@@ -45,12 +45,16 @@ class Options {
  public:
   /// Reads a command's words and its --config file. The command line wins.
   Options(const std::vector<OptionGroup>& groups, const std::vector<std::string>& words);
+  /// Takes each given option's values as they are. A flag's is "true".
+  using Values = std::map<std::string, std::vector<std::string>>;
+  static Options from_values(const std::vector<OptionGroup>& groups, Values given);
 
   /// The words that are no option: input files, as a rule.
   const std::vector<std::string>& arguments() const { return arguments_; }
 
   /// Whether the user set it, as opposed to a default.
   bool given(const std::string& name) const { return given_.contains(name); }
+  bool knows(const std::string& name) const { return specs_.contains(name); }
   /// Whether it has a value, given or default. False for an option that the command lacks.
   bool has(const std::string& name) const { return !all(name).empty(); }
   /// Replaces the default, as a method does.
@@ -74,6 +78,9 @@ class Options {
     return static_cast<Enum>(choice_index(name));
   }
 
+  /// The choice at this place.
+  std::string choice_name(const std::string& name, std::size_t place) const;
+
   /// Every option with a value, repeats joined by commas.
   std::map<std::string, std::string> effective() const;
   /// The same, for those that bear on the answer.
@@ -82,8 +89,8 @@ class Options {
   std::vector<std::string> names_with(Role role) const;
 
  private:
-  using Values = std::map<std::string, std::vector<std::string>>;
-
+  explicit Options(const std::vector<OptionGroup>& groups);
+  void check_given() const;
   std::size_t choice_index(const std::string& name) const;
 
   std::map<std::string, OptionSpec> specs_;

@@ -6,8 +6,8 @@
 #include "read/limits.hpp"
 #include "read/numbers.hpp"
 #include "read/scanner.hpp"
-#include "read/unicode.hpp"
 #include "table/cell_text.hpp"
+#include "text/unicode.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -94,7 +94,7 @@ std::string iso_text(std::string_view text, const ColumnLayout& column, std::uin
                   excerpt(column.date_pattern), excerpt(column.name));
 }
 
-double take_value(Tokens& tokens, const Layout& layout, std::size_t column, Block& block) {
+double take_value(Tokens& tokens, const FileLayout& layout, std::size_t column, Block& block) {
   const std::string_view text = tokens.word();
   if (text == "?" && !tokens.was_quoted) return missing_cell;
   if (!layout.columns[column].date_pattern.empty() && layout.columns[column].storage != Storage::dropped)
@@ -110,7 +110,7 @@ double take_value(Tokens& tokens, const Layout& layout, std::size_t column, Bloc
   return cell;
 }
 
-std::vector<double> implied_row(const Layout& layout, std::uint64_t line, Block& block) {
+std::vector<double> implied_row(const FileLayout& layout, std::uint64_t line, Block& block) {
   std::vector<double> row;
   for (const ColumnLayout& column : layout.columns) {
     row.push_back(block.cell_of(implied_text(column), layout, row.size(), line));
@@ -118,7 +118,7 @@ std::vector<double> implied_row(const Layout& layout, std::uint64_t line, Block&
   return row;
 }
 
-void take_sparse_cells(Tokens& tokens, const Layout& layout, double* row, Block& block) {
+void take_sparse_cells(Tokens& tokens, const FileLayout& layout, double* row, Block& block) {
   for (std::size_t next = 0; !tokens.accept('}'); tokens.accept(',')) {
     if (tokens.done()) throw LineFault(tokens.line, "the row lacks its closing brace");
     const std::string_view word = tokens.word();
@@ -146,8 +146,8 @@ bool looks_like_arff(std::string_view head) {
   return head.starts_with('%');
 }
 
-std::optional<Layout> arff_layout(std::string_view head, bool is_whole) {
-  Layout layout;
+std::optional<FileLayout> arff_layout(std::string_view head, bool is_whole) {
+  FileLayout layout;
   LineCursor cursor{head};
   while (!cursor.rest.empty()) {
     const std::string_view line = cursor.take();
@@ -174,7 +174,7 @@ std::optional<Layout> arff_layout(std::string_view head, bool is_whole) {
   return std::nullopt;
 }
 
-void parse_arff(std::string_view text, const Layout& layout, Block& block) {
+void parse_arff(std::string_view text, const FileLayout& layout, Block& block) {
   const std::size_t columns = layout.columns.size();
   std::vector<double> implied;
   LineCursor cursor{text};

@@ -38,7 +38,8 @@ double* Block::add_row(std::size_t columns, std::uint64_t line) {
   return cells.data() + (rows - 1) * columns;
 }
 
-double Block::cell_of(std::string_view text, const Layout& layout, std::size_t column, std::uint64_t line) {
+double Block::cell_of(std::string_view text, const FileLayout& layout, std::size_t column,
+                      std::uint64_t line) {
   const Storage storage = layout.columns[column].storage;
   if (text.empty() || storage == Storage::dropped) return missing_cell;
   const char* const end = text.data() + text.size();
@@ -51,7 +52,7 @@ double Block::cell_of(std::string_view text, const Layout& layout, std::size_t c
   return word_of({text, Dictionary::head_of(text), static_cast<std::uint32_t>(column)}, line);
 }
 
-void parse_block(std::string_view text, const Layout& layout, Block& block) {
+void parse_block(std::string_view text, const FileLayout& layout, Block& block) {
   block.rows = 0;
   block.lines = 0;
   block.listed.clear();

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "read/dictionary.hpp"
 #include "read/fault.hpp"
-#include "read/layout.hpp"
+#include "read/file_layout.hpp"
 #include "read/number_shapes.hpp"
-#include "read/unicode.hpp"
+#include "text/dictionary.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 
@@ -44,7 +44,7 @@ struct Block {
   /// Sets a cell of the row that `add_row` has just returned.
   void set(double* row, std::size_t column, double cell);
   /// The cell for a text in a column of the layout.
-  double cell_of(std::string_view text, const Layout& layout, std::size_t column, std::uint64_t line);
+  double cell_of(std::string_view text, const FileLayout& layout, std::size_t column, std::uint64_t line);
   /// The cell for a text that is known to be a word.
   double word_of(const Dictionary::Key& key, std::uint64_t line) {
     const std::size_t known = dictionary.size();
@@ -55,6 +55,6 @@ struct Block {
 };
 
 /// Parses whole records that end with a line end into `block`, whose memory is used again.
-void parse_block(std::string_view text, const Layout& layout, Block& block);
+void parse_block(std::string_view text, const FileLayout& layout, Block& block);
 
 }  // namespace roughcut

@@ -41,14 +41,14 @@ bool looks_like_cxt(std::string_view head) {
   return take_counts(cursor) && !cursor.rest.empty() && !as_count(cursor.take());
 }
 
-std::optional<Layout> cxt_layout(std::string_view head, bool is_whole) {
+std::optional<FileLayout> cxt_layout(std::string_view head, bool is_whole) {
   LineCursor cursor{head};
   const std::optional<Counts> counts = take_counts(cursor);
   if (!counts)
     throw LineFault(0, "a context starts with B, a name, and the numbers of objects and attributes");
   require_column_count(counts->attributes, cursor.line());
   if (LineCursor ahead = cursor; ahead.take().empty()) cursor = ahead;
-  Layout layout;
+  FileLayout layout;
   std::uint64_t objects = 0;
   for (; objects < counts->objects && !cursor.rest.empty(); ++objects)
     layout.row_names.emplace_back(cursor.take());
@@ -66,7 +66,7 @@ std::optional<Layout> cxt_layout(std::string_view head, bool is_whole) {
   return layout;
 }
 
-void parse_cxt(std::string_view text, const Layout& layout, Block& block) {
+void parse_cxt(std::string_view text, const FileLayout& layout, Block& block) {
   const std::size_t columns = layout.columns.size();
   LineCursor cursor{text};
   while (!cursor.rest.empty()) {

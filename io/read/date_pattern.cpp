@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "read/scanner.hpp"
-#include "read/unicode.hpp"
 #include "table/cell_text.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

@@ -4,8 +4,8 @@
 #include <chrono>
 
 #include "read/scanner.hpp"
-#include "read/unicode.hpp"
 #include "table/cell_text.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

@@ -10,7 +10,7 @@
 namespace roughcut {
 namespace {
 
-[[noreturn]] void refuse_ragged(CellCursor row, const Layout& layout) {
+[[noreturn]] void refuse_ragged(CellCursor row, const FileLayout& layout) {
   const std::uint64_t line = row.line;
   const std::vector<std::string> cells = row.take_record();
   const std::size_t columns = layout.columns.size();
@@ -25,7 +25,7 @@ namespace {
                   counted(cells.size(), "cell"), columns, excerpt(*stray));
 }
 
-bool repeats_header(std::string_view rest, const Layout& layout) {
+bool repeats_header(std::string_view rest, const FileLayout& layout) {
   return std::any_of(layout.header_lines.begin(), layout.header_lines.end(), [&](const std::string& header) {
     if (rest[0] != header[0] && rest[0] != '\xef') return false;
     const std::string_view row = without_byte_order_mark(rest);
@@ -42,7 +42,7 @@ bool is_bare(std::string_view cell) {
 /// Reads the cells of rows into a block.
 class CellReader {
  public:
-  CellReader(const Layout& layout, Block& block, CellCursor& cursor)
+  CellReader(const FileLayout& layout, Block& block, CellCursor& cursor)
       : layout_(layout),
         block_(block),
         cursor_(cursor),
@@ -116,7 +116,7 @@ class CellReader {
     return storage;
   }
 
-  const Layout& layout_;
+  const FileLayout& layout_;
   Block& block_;
   CellCursor& cursor_;
   char separator_;
@@ -128,7 +128,7 @@ class CellReader {
 
 }  // namespace
 
-void parse_delimited(std::string_view text, const Layout& layout, Block& block) {
+void parse_delimited(std::string_view text, const FileLayout& layout, Block& block) {
   const std::size_t columns = layout.columns.size();
   CellCursor cursor(text, layout.dialect);
   CellReader reader(layout, block, cursor);

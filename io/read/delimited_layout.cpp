@@ -5,7 +5,7 @@
 #include "read/header.hpp"
 #include "read/numbers.hpp"
 #include "read/scanner.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -57,7 +57,7 @@ bool is_surely_measured(const std::string& cell) {
 
 /// Spreadsheets leave out the separators before empty cells at the end of some rows. A short row is taken for
 /// that if full rows show the last columns to be empty: always, or mostly where several rows are short.
-void allow_short_rows(Rows rows, Layout& layout) {
+void allow_short_rows(Rows rows, FileLayout& layout) {
   const std::size_t columns = layout.columns.size();
   const auto count_rows = [&](const auto& test) {
     return std::count_if(rows.begin(), rows.end(), [&](const SampleRow& row) { return test(row.cells); });
@@ -84,7 +84,7 @@ bool has_row_labels(Rows rows) {
 }
 
 /// Row labels are names even when they are numbers: pandas' index may be shuffled, and give the class away.
-void name_columns(const Sample& sample, const SampleRow& header, Rows data, Layout& layout) {
+void name_columns(const Sample& sample, const SampleRow& header, Rows data, FileLayout& layout) {
   CellCursor cursor(header.text, sample.dialect);
   std::vector<std::string> names;
   try {
@@ -180,11 +180,12 @@ std::optional<char> decimal_shown(const Sample& sample, Rows data, const std::ve
 
 }  // namespace
 
-std::optional<Layout> delimited_layout(std::string_view head, bool is_whole, const ReadSettings& settings) {
+std::optional<FileLayout> delimited_layout(std::string_view head, bool is_whole,
+                                           const ReadSettings& settings) {
   const bool head_is_long = head.size() > std::size_t{8} << 20;
   const std::size_t rows_needed = is_whole ? 0 : (head_is_long ? 2 : 12) + settings.skip_units.value_or(0);
   if (count_lines(head) < rows_needed) return std::nullopt;
-  Layout layout;
+  FileLayout layout;
   ReadSettings settled = settings;
   const std::optional<char> announced = announced_separator(head);
   if (!settled.separator) settled.separator = announced;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "error.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 
@@ -28,6 +30,15 @@ class LineFault : public std::runtime_error {
  private:
   std::uint64_t line_;
 };
+
+/// Throws a LineFault unless `text` is UTF-8 without NUL bytes.
+inline void require_utf8(std::string_view text, std::uint64_t line) {
+  if (std::all_of(text.begin(), text.end(), [](unsigned char c) { return c > 0 && c < 0x80; })) return;
+  if (text.find('\0') != std::string_view::npos)
+    throw LineFault(line, "a NUL byte is no part of a text table");
+  if (!is_utf8(text))
+    throw LineFault(line, "the text is not UTF-8; name its encoding, as in --encoding windows-1252");
+}
 
 /// The start of a cell, short enough for a message.
 inline std::string excerpt(std::string_view text) {

@@ -1,5 +1,7 @@
 #include "read/fingerprint.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -92,13 +94,22 @@ std::uint64_t with_sparse_cells(std::uint64_t hash, std::span<const double> valu
 
 }  // namespace
 
-std::uint64_t fingerprint_of(const Column& column, const SparseRows& sparse) {
+std::uint64_t fingerprint_of(const Column& column) {
+  const SparseRows& sparse = column.sparse;
   auto hash = static_cast<std::uint64_t>(column.type);
   hash = sparse.is_sparse() ? with_sparse_cells(hash, column.values, sparse)
                             : HWY_DYNAMIC_DISPATCH(with_dense_cells)(hash, column.values);
   hash = with_text(hash, column.name);
   for (const std::string& level : column.levels) hash = with_text(hash, level);
   return hash;
+}
+
+std::string fingerprint_of(const Comm& comm, const Table& table) {
+  std::uint64_t hash = 0;
+  for (const std::uint64_t part :
+       from_owners(comm, table, [](const Column& column) { return fingerprint_of(column); }))
+    hash = mix_bits(hash + part);
+  return fmt::format("{:016x}", hash);
 }
 
 }  // namespace roughcut

@@ -6,22 +6,23 @@
 #include <string_view>
 
 #include "read/block.hpp"
-#include "read/layout.hpp"
+#include "read/file_layout.hpp"
 
 /// Each text format's part in `find_layout` and `parse_block`. All throw LineFault.
 /// A layout is none if the head ends too soon.
 namespace roughcut {
 
-std::optional<Layout> delimited_layout(std::string_view head, bool is_whole, const ReadSettings& settings);
-void parse_delimited(std::string_view text, const Layout& layout, Block& block);
+std::optional<FileLayout> delimited_layout(std::string_view head, bool is_whole,
+                                           const ReadSettings& settings);
+void parse_delimited(std::string_view text, const FileLayout& layout, Block& block);
 
 bool looks_like_arff(std::string_view head);
-std::optional<Layout> arff_layout(std::string_view head, bool is_whole);
-void parse_arff(std::string_view text, const Layout& layout, Block& block);
+std::optional<FileLayout> arff_layout(std::string_view head, bool is_whole);
+void parse_arff(std::string_view text, const FileLayout& layout, Block& block);
 
 bool looks_like_cxt(std::string_view head);
-std::optional<Layout> cxt_layout(std::string_view head, bool is_whole);
-void parse_cxt(std::string_view text, const Layout& layout, Block& block);
+std::optional<FileLayout> cxt_layout(std::string_view head, bool is_whole);
+void parse_cxt(std::string_view text, const FileLayout& layout, Block& block);
 
 /// What only a reading of all LIBSVM rows tells.
 struct LibsvmSurvey {
@@ -39,11 +40,11 @@ struct LibsvmSurvey {
 
 bool looks_like_libsvm(std::string_view head);
 /// Has just the label's column, until `add_libsvm_columns`.
-Layout libsvm_layout(std::string_view head);
+FileLayout libsvm_layout(std::string_view head);
 void survey_libsvm_rows(std::string_view text, LibsvmSurvey& survey);
 /// Widens the survey to the column with this name, if it is one like V12.
 void include_libsvm_column(std::string_view name, LibsvmSurvey& survey);
-void add_libsvm_columns(LibsvmSurvey survey, Layout& layout);
-void parse_libsvm(std::string_view text, const Layout& layout, Block& block);
+void add_libsvm_columns(LibsvmSurvey survey, FileLayout& layout);
+void parse_libsvm(std::string_view text, const FileLayout& layout, Block& block);
 
 }  // namespace roughcut

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "read/numbers.hpp"
-#include "read/unicode.hpp"
 #include "table/column.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

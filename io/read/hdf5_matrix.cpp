@@ -60,7 +60,7 @@ std::vector<Dataset> those_that(std::vector<Dataset> datasets, const Test& test)
 /// Other datasets with an entry for each row are more columns of the table, so they are not left out unasked.
 /// Only a single list of numbers may be, since that is what --labels takes.
 void account_for_others(std::vector<Dataset> others, const Dataset& matrix, const ReadSettings& settings,
-                        Layout& layout) {
+                        FileLayout& layout) {
   const auto has_row_entries = [&](const Dataset& other) {
     return !other.shape.empty() && other.shape[0] == matrix.shape[0];
   };
@@ -78,7 +78,7 @@ void account_for_others(std::vector<Dataset> others, const Dataset& matrix, cons
                   are_labels && !settings.has_labels ? "; --labels with this file adds a target" : ""));
 }
 
-std::string chosen_dataset(hid_t file, const ReadSettings& settings, Layout& layout) {
+std::string chosen_dataset(hid_t file, const ReadSettings& settings, FileLayout& layout) {
   if (!settings.dataset.empty()) return settings.dataset;
   const std::size_t rank = settings.one_column ? 1 : 2;
   const auto fits = [&](const Dataset& dataset) {
@@ -112,7 +112,7 @@ std::vector<double> attribute_numbers(hid_t dataset, const char* name) {
 
 }  // namespace
 
-Hdf5Matrix::Hdf5Matrix(hid_t file, const ReadSettings& settings, Layout& layout)
+Hdf5Matrix::Hdf5Matrix(hid_t file, const ReadSettings& settings, FileLayout& layout)
     : name_(chosen_dataset(file, settings, layout)),
       dataset_(h5::open_cells(file, name_)),
       is_transposed_(!settings.one_column && h5::has_attribute(dataset_, "MATLAB_class")) {
@@ -137,7 +137,7 @@ Hdf5Matrix::Hdf5Matrix(hid_t file, const ReadSettings& settings, Layout& layout)
   read_declarations(layout);
 }
 
-void Hdf5Matrix::read_declarations(Layout& layout) {
+void Hdf5Matrix::read_declarations(FileLayout& layout) {
   const Handle type(H5Dget_type(dataset_));
   if (H5Tget_class(type) == H5T_ENUM) return;
   gap_values_ = attribute_numbers(dataset_, "_FillValue");

@@ -14,7 +14,7 @@ namespace roughcut {
 class Hdf5Matrix {
  public:
   /// Picks the dataset, and gives `layout` its columns, rows and notes. Reads no cells.
-  Hdf5Matrix(hid_t file, const ReadSettings& settings, Layout& layout);
+  Hdf5Matrix(hid_t file, const ReadSettings& settings, FileLayout& layout);
 
   /// Refuses cells that were never written, unless they are declared to be gaps.
   void require_written() const;
@@ -23,7 +23,7 @@ class Hdf5Matrix {
   void read_rows(std::uint64_t first, std::size_t count, Block& block) const;
 
  private:
-  void read_declarations(Layout& layout);
+  void read_declarations(FileLayout& layout);
 
   std::string name_;
   h5::Handle dataset_;

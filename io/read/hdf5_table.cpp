@@ -6,11 +6,11 @@
 #include <mutex>
 
 #include "hdf5/values.hpp"
+#include "parallel/threads.hpp"
 #include "read/hdf5_cells.hpp"
-#include "read/in_parallel.hpp"
 #include "read/limits.hpp"
 #include "read/table_format.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

@@ -20,7 +20,7 @@ class Hdf5Table {
   /// Reads no cells. The layout's `declared_rows` is set.
   Hdf5Table(std::string path, const ReadSettings& settings);
 
-  const Layout& layout() const { return layout_; }
+  const FileLayout& layout() const { return layout_; }
   /// Our own table is read by columns, and a plain dataset by rows.
   bool is_stored_by_column() const { return !matrix_; }
 
@@ -39,7 +39,7 @@ class Hdf5Table {
   void guarded(const Work& work) const;
 
   std::string path_;
-  Layout layout_;
+  FileLayout layout_;
   std::optional<h5::Handle> file_;
   std::optional<Hdf5Matrix> matrix_;
   std::optional<h5::Handle> numbers_;

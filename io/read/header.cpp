@@ -5,9 +5,9 @@
 #include <map>
 
 #include "read/dates.hpp"
-#include "read/dictionary.hpp"
 #include "read/gap_marks.hpp"
 #include "read/numbers.hpp"
+#include "text/dictionary.hpp"
 
 namespace roughcut {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "read/na_category.hpp"
 #include "read/spellings.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

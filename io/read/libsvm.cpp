@@ -58,8 +58,8 @@ bool looks_like_libsvm(std::string_view head) {
   return false;
 }
 
-Layout libsvm_layout(std::string_view head) {
-  Layout layout;
+FileLayout libsvm_layout(std::string_view head) {
+  FileLayout layout;
   layout.is_sparse = true;
   layout.columns.push_back({"label"});
   if (head.find("qid:") != std::string_view::npos) layout.notes.emplace_back("query ids (qid) are not read");
@@ -83,7 +83,7 @@ void include_libsvm_column(std::string_view name, LibsvmSurvey& survey) {
   if (index <= most_columns && name == fmt::format("V{}", index)) survey = survey.with({index, index});
 }
 
-void add_libsvm_columns(LibsvmSurvey survey, Layout& layout) {
+void add_libsvm_columns(LibsvmSurvey survey, FileLayout& layout) {
   std::vector<ColumnLayout> columns;
   for (std::int64_t index = survey.first; index <= survey.last; ++index) {
     columns.push_back({fmt::format("V{}", index), Declared::numbers});
@@ -94,7 +94,7 @@ void add_libsvm_columns(LibsvmSurvey survey, Layout& layout) {
   layout.first_index = survey.first;
 }
 
-void parse_libsvm(std::string_view text, const Layout& layout, Block& block) {
+void parse_libsvm(std::string_view text, const FileLayout& layout, Block& block) {
   const std::size_t features = layout.columns.size() - 1;
   LineCursor cursor{text};
   while (!cursor.rest.empty()) {

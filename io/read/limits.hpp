@@ -3,12 +3,11 @@
 #include <cstddef>
 
 #include "read/fault.hpp"
+#include "table/memory_budget.hpp"
 
 /// The limits that docs/input.md states.
 namespace roughcut {
 
-inline constexpr std::size_t most_columns = 2'000'000;
-inline constexpr std::size_t most_rows = 2'000'000'000;
 inline constexpr std::size_t most_cell_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t most_record_bytes = std::size_t{64} << 20;
 

@@ -1,5 +1,6 @@
 #include "read/memory.hpp"
 
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -8,8 +9,6 @@
 #include <fstream>
 #include <limits>
 
-#include "error.hpp"
-#include "read/limits.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -49,22 +48,6 @@ std::uint64_t available_memory(int processes) {
   rlimit space{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &space);
   return std::min<std::uint64_t>(std::min(free_memory(), control_group_limit()) / processes, space.rlim_cur);
-}
-
-void MemoryBudget::require(std::string_view file, std::uint64_t rows, std::uint64_t columns,
-                           std::uint64_t text_bytes) const {
-  if (rows > most_rows || columns > most_columns) {
-    throw Error(ExitCode::bad_data, "{}: {} by {} is past the limit of {} rows and {} columns", file,
-                counted(rows, "row"), counted(columns, "column"), most_rows, most_columns);
-  }
-  const std::uint64_t needed = rows * ((columns + ranks - 1) / ranks) * cell_bytes + text_bytes;
-  if (needed <= bytes) return;
-  throw Error(
-      ExitCode::bad_data,
-      "{}: the table does not fit in memory: {} by {} take at least {} MB a rank, and a rank has {} MB; "
-      "use more nodes, or set --memory",
-      file, counted(rows, "row"), counted(columns, "column"), (needed + 999'999) / 1'000'000,
-      bytes / 1'000'000);
 }
 
 }  // namespace roughcut

@@ -1,23 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+
+#include "table/memory_budget.hpp"
 
 namespace roughcut {
 
 /// The bytes that each of this node's `processes` can still have, given free memory, the job's control group
 /// and the limit on address space.
 std::uint64_t available_memory(int processes);
-
-/// What a rank may use for a table.
-struct MemoryBudget {
-  std::uint64_t bytes;
-  std::size_t ranks;
-  std::size_t cell_bytes = sizeof(double);
-
-  /// Throws an Error if a table of at least this size, dealt out by columns, is past a limit or cannot fit.
-  void require(std::string_view file, std::uint64_t rows, std::uint64_t columns,
-               std::uint64_t text_bytes = 0) const;
-};
 
 }  // namespace roughcut

@@ -8,7 +8,7 @@
 
 #include "read/numbers.hpp"
 #include "read/spellings.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

@@ -3,7 +3,7 @@
 #include "read/fault.hpp"
 #include "read/plain_number.hpp"
 #include "read/scanner.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "error.hpp"
@@ -31,6 +32,11 @@ struct LocatedQuestion {
   std::string text;
   std::string option;
 };
+
+inline auto fields_of(LocatedQuestion& question) {
+  auto& [text, option] = question;
+  return std::tie(text, option);
+}
 
 /// Throws one `bad_data` Error for all of the questions, if there are any.
 void require_answers(const std::vector<LocatedQuestion>& questions);

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "read/in_parallel.hpp"
+#include "parallel/threads.hpp"
 #include "table/column.hpp"
 
 namespace roughcut {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "read/dictionary.hpp"
 #include "read/share.hpp"
+#include "text/dictionary.hpp"
 
 namespace roughcut {
 

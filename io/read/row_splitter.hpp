@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "read/layout.hpp"
+#include "read/file_layout.hpp"
 #include "read/number_shapes.hpp"
 
 namespace roughcut {

@@ -5,7 +5,8 @@
 #include <cmath>
 
 #include "read/numbers.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
+#include "text/yes_no.hpp"
 
 namespace roughcut {
 namespace {
@@ -13,11 +14,11 @@ namespace {
 constexpr std::size_t most_answer_levels = 16;
 constexpr std::size_t most_columns_compared = 100;
 
-/// The first three mean yes and no beside any pair. The others do only if both of their words occur.
-constexpr std::array<std::array<std::string_view, 2>, 5> answers{
-    {{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"1", "0"}}};
-constexpr unsigned plain_pairs = 0b00111;
-constexpr unsigned digit_pair = 0b10000;
+/// Each pair has a bit. The plain ones mean yes and no beside any pair, and the others only if both of their
+/// words occur.
+constexpr auto answers = std::span(yes_no_words).first<5>();
+constexpr unsigned plain_pairs = 0b11010;
+constexpr unsigned digit_pair = 0b00100;
 
 bool has_inner_capital(std::string_view text) {
   return std::adjacent_find(text.begin(), text.end(), [](char a, char b) {
@@ -46,7 +47,7 @@ SpellingKey::SpellingKey(std::span<const std::string_view> levels) {
   for (const std::string_view level : levels) {
     const std::string word = folded(level);
     for (std::size_t pair = 0; pair < answers.size(); ++pair) {
-      for (const std::size_t side : {0, 1}) seen[side] |= word == answers[pair][side] ? 1U << pair : 0;
+      if (const auto answer = answer_in(word, answers.subspan(pair, 1))) seen[*answer ? 0 : 1] |= 1U << pair;
     }
   }
   pairs_ = seen[0] & seen[1];
@@ -56,9 +57,8 @@ SpellingKey::SpellingKey(std::span<const std::string_view> levels) {
 std::string SpellingKey::operator()(std::string_view text) const {
   std::string key = folded(text);
   for (std::size_t pair = 0; pairs_ != 0 && pair < answers.size(); ++pair) {
-    for (const std::size_t side : {0, 1}) {
-      if ((pairs_ >> pair & 1) != 0 && key == answers[pair][side]) return std::string(answers[0][side]);
-    }
+    const auto answer = answer_in(key, answers.subspan(pair, 1));
+    if (answer && (pairs_ >> pair & 1) != 0) return *answer ? "yes" : "no";
   }
   return key;
 }
@@ -66,7 +66,7 @@ std::string SpellingKey::operator()(std::string_view text) const {
 bool SpellingKey::is_answer(std::string_view text) const {
   if (pairs_ == 0) return false;
   const std::string key = (*this)(text);
-  return key == answers[0][0] || key == answers[0][1];
+  return key == "yes" || key == "no";
 }
 
 bool differ_on_purpose(std::string_view a, std::string_view b, const TextRows* rows, std::size_t column) {

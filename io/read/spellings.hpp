@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "read/layout.hpp"
+#include "read/file_layout.hpp"
 
 /// When two texts may be spellings of one category.
 namespace roughcut {

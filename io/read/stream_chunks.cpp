@@ -7,7 +7,7 @@
 
 namespace roughcut {
 
-StreamChunks::StreamChunks(TextStream stream, const Layout& layout, std::size_t chunk_bytes)
+StreamChunks::StreamChunks(TextStream stream, const FileLayout& layout, std::size_t chunk_bytes)
     : stream_(std::move(stream)),
       dialect_(layout.dialect),
       footer_lines_(layout.footer_lines),

@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <string>
 
+#include "read/file_layout.hpp"
 #include "read/input.hpp"
-#include "read/layout.hpp"
 
 namespace roughcut {
 
 /// Cuts the rows of a text that can only be read in order into chunks of whole records.
 class StreamChunks {
  public:
-  StreamChunks(TextStream stream, const Layout& layout, std::size_t chunk_bytes);
+  StreamChunks(TextStream stream, const FileLayout& layout, std::size_t chunk_bytes);
 
   /// The next chunk, or nothing at the end. One with a record past the limit is the last.
   std::string next();

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "read/numbers.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 namespace {

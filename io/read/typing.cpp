@@ -200,6 +200,15 @@ bool reads_alike_anywhere(const RawColumn& raw, const Column& typed, const Typin
 
 }  // namespace
 
+void add_column_notes(const std::vector<std::string>& by_column, std::vector<std::string>& notes) {
+  constexpr std::size_t most = 12;
+  std::size_t count = 0;
+  for (const std::string& note : by_column) {
+    if (!note.empty() && ++count <= most) notes.push_back(note);
+  }
+  if (count > most) notes.push_back(fmt::format("{} more columns have such notes", count - most));
+}
+
 Typed type_column(RawColumn& raw, const TypingRules& rules, Column& column, Remarks& remarks) {
   const bool may_lack_spellings = rules.layout().storage == Storage::numbers;
   const auto is_number = [](double cell) { return !is_missing(cell); };

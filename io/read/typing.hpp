@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "read/layout.hpp"
+#include "read/file_layout.hpp"
 #include "read/raw_column.hpp"
 #include "table/column.hpp"
 
@@ -14,7 +14,7 @@ namespace roughcut {
 /// What is known of a column beside its cells.
 struct TypingRules {
   const ReadSettings& settings;
-  const Layout& file;
+  const FileLayout& file;
   std::size_t place;
   std::string_view name = {};
   /// By --categorical or --numeric.
@@ -39,6 +39,9 @@ struct Remarks {
   /// The unit that the numbers shed.
   std::string unit;
 };
+
+/// Adds the first few of these notes, one for each column or empty, and says how many more there are.
+void add_column_notes(const std::vector<std::string>& by_column, std::vector<std::string>& notes);
 
 enum class Typed { done, needs_spellings };
 

@@ -13,8 +13,8 @@
 #include "error.hpp"
 #include "hdf5/values.hpp"
 #include "json_object.hpp"
+#include "parallel/record.hpp"
 #include "result/members.hpp"
-#include "search/record.hpp"
 
 namespace roughcut {
 namespace {

@@ -40,10 +40,6 @@ std::string test_text(const Coding& coding, Code code) {
   return fmt::format("{} < {} <= {}", point_text(coding, code - 1), coding.name, point_text(coding, code));
 }
 
-Json number_or_null(double value) {
-  return is_missing(value) ? Json() : Json(value);
-}
-
 double number_or_gap(const Json& value) {
   return value.is_null() ? missing_cell : value.get<double>();
 }
@@ -130,7 +126,7 @@ void describe_rules(const RuleSet& set, Json& document) {
                           {"kind", kind_names.at(static_cast<std::size_t>(coding.kind))},
                           {"categories", coding.categories},
                           {"points", coding.points},
-                          {"fill", number_or_null(coding.fill)}});
+                          {"fill", or_null(coding.fill)}});
   }
   Json rules = Json::array();
   for (const Rule& rule : set.rules) rules.push_back(describe_rule(rule, set, stored_places));
@@ -188,7 +184,7 @@ void describe_cuts(const std::vector<Coding>& codings, Json& document) {
     cuts.push_back({{"attribute", coding.name},
                     {"points", coding.points},
                     {"texts", texts},
-                    {"fill", number_or_null(coding.fill)}});
+                    {"fill", or_null(coding.fill)}});
   }
   document["cuts"] = std::move(cuts);
 }
@@ -196,7 +192,7 @@ void describe_cuts(const std::vector<Coding>& codings, Json& document) {
 EarlierChoice read_earlier_choice(const std::string& path) {
   const Json document = read_result(path);
   return read_soundly(path, [&] {
-    EarlierChoice choice;
+    EarlierChoice choice{{}, {}, path};
     if (document.contains("selected")) {
       choice.names = selected_columns(document);
     } else if (document.contains("reducts") && !document.at("reducts").empty()) {

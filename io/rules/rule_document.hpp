@@ -4,22 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "api/rules.hpp"
 #include "json.hpp"
-#include "rules/learners.hpp"
 
 /// Rules and cuts as results store them (docs/reducts-and-rules.md). Every later release must read these
 /// keys.
 namespace roughcut {
-
-/// All that it takes to apply rules to a table.
-struct RuleSet {
-  /// The conditions' attributes are places in this list.
-  std::vector<Coding> attributes;
-  std::vector<std::string> class_names;
-  /// Each class's training rows.
-  std::vector<std::size_t> class_rows;
-  std::vector<Rule> rules;
-};
 
 struct StoredRules : RuleSet {
   std::string target;
@@ -40,12 +30,6 @@ void describe_tree(const Tree& tree, const RuleSet& set, Json& document);
 
 /// Adds the cuts of each coding that has intervals.
 void describe_cuts(const std::vector<Coding>& codings, Json& document);
-
-/// The columns that an earlier result chose, and how it cut them.
-struct EarlierChoice {
-  std::vector<std::string> names;
-  std::vector<Coding> cuts;
-};
 
 /// A selection gives its columns, a list of reducts the first, and rules the columns that they test.
 EarlierChoice read_earlier_choice(const std::string& path);

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "error.hpp"
-#include "read/unicode.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 

@@ -43,7 +43,7 @@ void TableWriter::guarded(const Work& work) const {
   }
 }
 
-TableWriter::TableWriter(OutputFile& file, const DealtTable& table) : output_(file) {
+TableWriter::TableWriter(OutputFile& file, const Table& table) : output_(file) {
   std::vector<std::string> types;
   hsize_t categorical = 0;
   for (const Column& column : table.columns) {

@@ -5,7 +5,7 @@
 
 #include "hdf5/handle.hpp"
 #include "output_file.hpp"
-#include "table/column.hpp"
+#include "table/table.hpp"
 
 namespace roughcut {
 
@@ -13,7 +13,7 @@ namespace roughcut {
 class TableWriter {
  public:
   /// Takes the rows, names and types from `table`, and no cells.
-  TableWriter(OutputFile& file, const DealtTable& table);
+  TableWriter(OutputFile& file, const Table& table);
 
   /// The next of the table's columns.
   void write(const Column& column);

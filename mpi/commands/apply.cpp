@@ -5,12 +5,12 @@
 
 #include "command.hpp"
 #include "error.hpp"
-#include "load/later_table.hpp"
 #include "load/save.hpp"
-#include "options/column_names.hpp"
 #include "options/common.hpp"
+#include "read/later_table.hpp"
 #include "result/read_soundly.hpp"
 #include "result/selected_columns.hpp"
+#include "table/column_names.hpp"
 #include "text/words.hpp"
 #include "write/file_names.hpp"
 
@@ -78,14 +78,14 @@ void run(Job& job) {
   const std::vector<std::string> data(arguments.begin() + 1, arguments.end());
   const bool as_hdf5 = names_hdf5(job.options.text("output"), /*if_unclear=*/false);
   Reduction reduction;
-  job.world.together([&] { reduction = read_reduction(arguments.front(), data); });
+  job.comm.together([&] { reduction = read_reduction(arguments.front(), data); });
   carry_over(reduction.options, job.options, reduction.same_files);
   const auto output = job.claim_output();
 
   const auto choose = [&](const std::vector<std::string>& names, const std::string& labels) {
     return places_of(reduction, names, labels, data.front());
   };
-  LoadedTable loaded = load_columns(job, data, {choose, !as_hdf5, reduction.columns});
+  LoadedTable loaded = load_table(job, job.options, data, {choose, !as_hdf5, reduction.columns});
   job.end_phase("read");
   if (!reduction.target.empty() && loaded.table.columns.size() == reduction.columns.size()) {
     loaded.notes.push_back(fmt::format(

@@ -19,9 +19,9 @@ void run(Job& job) {
   const std::string& name = job.options.text("output");
   const auto output = job.claim_output();
   // The next program in a pipeline could not read HDF5.
-  const bool is_stream = job.world.broadcast_value(output && output->is_stream(), 0);
+  const bool is_stream = job.comm.broadcast_value(output && output->is_stream(), 0);
   const bool as_hdf5 = names_hdf5(name, /*if_unclear=*/!is_stream);
-  LoadedTable loaded = load_table(job, job.options.arguments());
+  LoadedTable loaded = load_table(job, job.options, job.options.arguments());
   job.end_phase("read");
   save_table(job, std::move(loaded), output.get(), as_hdf5);
 }

@@ -114,7 +114,7 @@ void run(Job& job) {
     throw Error(ExitCode::usage, "generate writes CSV; 'roughcut convert' turns that into {}", ending);
   }
   const auto output = job.claim_output();
-  job.world.on_coordinator([&] {
+  job.conclude([&] {
     const Generator generator(recipe);
     const std::string target = recipe.like == Likeness::churn ? "churn" : "target";
     write_table(generator, recipe, target, *output, job.console);

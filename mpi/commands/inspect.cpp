@@ -1,14 +1,15 @@
-#include <hwy/contrib/sort/vqsort.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 #include "command.hpp"
+#include "load/load.hpp"
 #include "options/common.hpp"
+#include "options/configs.hpp"
 #include "read/fault.hpp"
-#include "read/in_parallel.hpp"
-#include "sparse_problem.hpp"
 #include "table/cell_text.hpp"
+#include "table/prepare.hpp"
+#include "table/ranking.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -24,26 +25,18 @@ CommandHelp help() {
       {preparing_options(), reading_options()}};
 }
 
-/// A Ranking would take four times the memory.
-std::vector<double> distinct_values(const Column& column) {
-  std::vector<double> values = column.values;
-  std::erase_if(values, [](double cell) { return is_missing(cell); });
-  if (!values.empty()) hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
-}
-
-Json describe_column(const Column& column, const SparseRows& sparse) {
+Json describe_column(const Column& column) {
   Json facts{{"name", column.name},
              {"type", column.type == ColumnType::numeric ? "numeric" : "categorical"},
-             {"missing", count_missing(column, sparse)}};
+             {"missing", count_missing(column)}};
   if (column.type == ColumnType::categorical) {
     facts["distinct"] = column.levels.size();
     facts["first_levels"] = std::vector(column.levels.begin(),
                                         column.levels.begin() + std::min(levels_shown, column.levels.size()));
     return facts;
   }
-  const std::vector<double> distinct = distinct_values(column);
+  std::vector<double> distinct = sorted_values(column.values);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   facts["distinct"] = distinct.size();
   facts["quantity"] = std::array{"number", "date", "time"}[static_cast<std::size_t>(column.quantity)];
   if (distinct.empty()) return facts;
@@ -54,30 +47,25 @@ Json describe_column(const Column& column, const SparseRows& sparse) {
 }
 
 /// Collective. The coordinator gets each column's facts from its owner.
-Json describe_columns(const World& world, const DealtTable& table, const SparseColumns& sparse) {
-  std::vector<std::string> facts(table.columns.size());
-  in_parallel(facts.size(), table.rows * facts.size() > cells_worth_threads, [&](std::size_t place) {
-    if (table.owners[place] != world.rank()) return;
-    facts[place] = describe_column(table.columns[place], sparse[place])
-                       .dump(-1, ' ', false, Json::error_handler_t::replace);
+Json describe_columns(const Comm& comm, const Table& table) {
+  const std::vector<std::string> facts = from_owners(comm, table, [](const Column& column) {
+    return describe_column(column).dump(-1, ' ', false, Json::error_handler_t::replace);
   });
-  const auto by_rank = world.all_gather(facts);
   Json columns = Json::array();
-  for (std::size_t place = 0; place < facts.size() && world.is_coordinator(); ++place) {
-    columns.push_back(Json::parse(by_rank[table.owners[place]][place]));
-  }
+  for (std::size_t place = 0; place < facts.size() && comm.is_coordinator(); ++place)
+    columns.push_back(Json::parse(facts[place]));
   return columns;
 }
 
 /// Collective. The bytes of levels and of cells, held densely, on the rank that has most.
-std::int64_t largest_share(const World& world, const DealtTable& table) {
+std::int64_t largest_share(const Comm& comm, const Table& table) {
   std::int64_t bytes = 0;
   for (const Column& column : table.columns) {
     bytes += static_cast<std::int64_t>(column.values.empty() ? 0 : table.rows * sizeof(double));
     for (const std::string& level : column.levels)
       bytes += static_cast<std::int64_t>(sizeof(std::string) + level.size());
   }
-  world.max({&bytes, 1});
+  comm.max({&bytes, 1});
   return bytes;
 }
 
@@ -119,18 +107,17 @@ std::string as_text(const Json& document) {
 }
 
 void run(Job& job) {
-  SparseColumns sparse;
-  LoadedTable loaded = load_table(job, job.options.arguments(), &sparse);
-  job.end_phase("read");
+  Config config = config_of(job.options, Method::loo, target_of(job.options));
+  LoadedTable loaded = load_for_method(job, job.options.arguments(), true, config);
   Json document{{"rows", loaded.table.rows},
-                {"columns", describe_columns(job.world, loaded.table, sparse)},
-                {"bytes_per_rank", largest_share(job.world, loaded.table)},
+                {"columns", describe_columns(job.comm, loaded.table)},
+                {"bytes_per_rank", largest_share(job.comm, loaded.table)},
                 {"read_as", loaded.forms},
                 {"fingerprint", loaded.fingerprint},
                 {"notes", loaded.notes}};
-  const Problem problem = prepare(job, std::move(loaded), {}, sparse);
+  const Problem problem = prepare(job.comm, std::move(loaded.table), config);
   job.end_phase("describe");
-  job.world.on_coordinator([&] {
+  job.conclude([&] {
     auto dropped = problem.dropped.begin();
     for (Json& column : document["columns"]) {
       const bool is_dropped = dropped != problem.dropped.end() && column["name"] == dropped->first;

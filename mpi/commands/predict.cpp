@@ -6,14 +6,15 @@
 #include "crisp/shard.hpp"
 #include "error.hpp"
 #include "json_object.hpp"
-#include "load/later_table.hpp"
-#include "options/column_names.hpp"
+#include "load/load.hpp"
 #include "options/common.hpp"
+#include "read/later_table.hpp"
 #include "rules/matching.hpp"
 #include "rules/rule_document.hpp"
 #include "rules/rule_text.hpp"
 #include "table/cell_text.hpp"
 #include "table/cleaning.hpp"
+#include "table/column_names.hpp"
 #include "text/words.hpp"
 #include "write/csv.hpp"
 #include "write/file_names.hpp"
@@ -67,8 +68,8 @@ LoadedTable load_for(Job& job, const StoredRules& set) {
     return places;
   };
   const std::vector<std::string>& arguments = job.options.arguments();
-  LoadedTable loaded =
-      load_later_table(job, {arguments.begin() + 1, arguments.end()}, {choose, false, tested}, held_numbers);
+  LoadedTable loaded = load_table(job, job.options, {arguments.begin() + 1, arguments.end()},
+                                  {choose, false, tested, held_numbers});
   for (std::size_t i = 0; i < loaded.table.columns.size(); ++i) {
     match_spellings(job.options, i < set.attributes.size() ? set.attributes[i].categories : set.class_names,
                     loaded.table.columns[i]);
@@ -87,19 +88,19 @@ Codes encode_checked(const Coding& coding, const Column& column) {
 }
 
 /// Collective. The rules' attributes, each on its column's owner. Notes the values that training never saw.
-std::vector<Codes> encode_columns(const World& world, const RuleSet& set, LoadedTable& loaded) {
-  const DealtTable& table = loaded.table;
+std::vector<Codes> encode_columns(const Comm& comm, const RuleSet& set, LoadedTable& loaded) {
+  const Table& table = loaded.table;
   std::vector<Codes> codes(set.attributes.size());
   std::vector<std::int64_t> unseen(codes.size());
-  world.together([&] {
+  comm.together([&] {
     for (std::size_t i = 0; i < codes.size(); ++i) {
-      if (table.owners[i] != world.rank()) continue;
+      if (table.owners[i] != comm.rank()) continue;
       codes[i] = encode_checked(set.attributes[i], table.columns[i]);
       for (std::size_t row = 0; row < table.rows; ++row)
         unseen[i] += codes[i][row] == set.attributes[i].unseen();
     }
   });
-  world.sum(unseen);
+  comm.sum(unseen);
   for (std::size_t i = 0; i < codes.size(); ++i) {
     if (unseen[i] == 0) continue;
     loaded.notes.push_back(
@@ -168,7 +169,7 @@ std::string predictions_text(const RuleSet& set, const std::vector<Prediction>& 
 }
 
 void run(Job& job) {
-  const World& world = job.world;
+  const Comm& comm = job.comm;
   if (job.options.arguments().size() < 2)
     throw Error(ExitCode::usage, "predict takes a file of rules and a table");
   if (job.options.has("output") && names_hdf5(job.options.text("output"), /*if_unclear=*/false)) {
@@ -177,7 +178,7 @@ void run(Job& job) {
   }
   const auto output = job.claim_output();
   StoredRules set;
-  world.together([&] {
+  comm.together([&] {
     const std::string& path = job.options.arguments().front();
     const Json result = read_result(path);
     set = read_rules(result, path);
@@ -187,15 +188,16 @@ void run(Job& job) {
   job.end_phase("read");
 
   const Shard shard =
-      deal_rows(world, encode_columns(world, set, loaded), std::vector<std::int32_t>(loaded.table.rows));
-  const std::vector<Prediction> predictions = gather_on_coordinator(
-      world, predict(set.rules, set.class_rows, shard.table, job.options.choice<Unmatched>("unmatched")));
-  DealtTable& table = loaded.table;
+      deal_rows(comm, encode_columns(comm, set, loaded), std::vector<std::int32_t>(loaded.table.rows));
+  const std::vector<Prediction> predictions = redistribute(
+      comm, Layout::on_coordinator(shard.places.size(), comm.size()),
+      predict(set.rules, set.class_rows, shard.table, job.options.choice<Unmatched>("unmatched")));
+  Table& table = loaded.table;
   const bool has_truth = table.columns.size() > set.attributes.size() && !set.continuous_target;
-  if (has_truth) world.broadcast(table.columns.back(), table.owners.back());
+  if (has_truth) broadcast(comm, table.columns.back(), table.owners.back());
   job.end_phase("predict");
 
-  world.on_coordinator([&] {
+  job.conclude([&] {
     Json document = object_with_room();
     document["kind"] = "predictions";
     document["target"] = set.target;

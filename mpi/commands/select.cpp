@@ -1,34 +1,24 @@
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-
-#include "dry_run.hpp"
-#include "error.hpp"
-#include "method.hpp"
+#include "api/select.hpp"
+#include "command.hpp"
+#include "context/state_file.hpp"
+#include "context_files.hpp"
+#include "estimate.hpp"
+#include "load/load.hpp"
 #include "options/common.hpp"
-#include "text/selection_text.hpp"
+#include "options/configs.hpp"
+#include "options/methods.hpp"
+#include "result/column_list.hpp"
 
 namespace roughcut {
 namespace {
 
-bool lists(const std::vector<OptionGroup>& groups, const std::string& title) {
-  return std::any_of(groups.begin(), groups.end(),
-                     [&](const OptionGroup& group) { return group.title == title; });
-}
-
 CommandHelp help() {
-  std::vector<OptionGroup> groups{
-      {"Selecting",
-       {
-           method_option(),
-           {"require", "COLS", "start from these columns, and never remove them", "", true},
-           {"count", "N", "select exactly this many, marking any picked past the stopping rule"},
-       }},
-      output_options("RESULT.h5", "store the result as HDF5"),
-      long_job_options(),
-      dry_run_options(),
-      preparing_options()};
-  for (OptionGroup& group : option_groups_of(method_names())) groups.push_back(std::move(group));
+  std::vector<OptionGroup> groups{selecting_options(),
+                                  output_options("RESULT.h5", "store the result as HDF5"), long_job_options(),
+                                  dry_run_options(), preparing_options()};
+  for (OptionGroup& group : method_option_groups()) groups.push_back(std::move(group));
   groups.push_back(reading_options());
   return {"find the few columns that explain a target",
           "DATA [--target COL] [--method M] [-o RESULT.h5]",
@@ -37,34 +27,40 @@ CommandHelp help() {
           groups};
 }
 
-/// An option that the method would pass over in silence is a mistake.
-void refuse_foreign_options(const Options& options, const Method& method) {
-  for (const OptionGroup& group : option_groups_of(method_names())) {
-    for (const OptionSpec& spec : group.options) {
-      if (options.given(spec.name) && !lists(method.options, group.title)) {
-        throw Error(ExitCode::usage, "--{} does not apply to --method {}", spec.name, options.text("method"));
-      }
-    }
-  }
-}
-
 void run(Job& job) {
-  const Method& method = apply_method(job.options);
-  refuse_foreign_options(job.options, method);
+  Config config = method_config(job.options);
+  check_selecting(config);
+  // A sample has fewer sets of like rows than its table.
+  if (job.options.flag("dry-run")) config.in_doubt = InDoubt::group;
   const auto output = job.claim_output();
-  Json document;
-  StateAccess write_state;
-  if (!run_or_estimate(job, [&] { write_state = method.run(job, document = {}); })) return;
-  job.world.on_coordinator([&] {
-    document["method"] = job.options.text("method");
+  ContextFiles context_files(job);
+  LoadedTable loaded;
+  std::vector<std::string> columns;
+  Result result;
+  const bool has_run = run_or_estimate(job, [&] {
+    if (plans_its_progress(config)) job.plan_reading();
+    result = {};
+    loaded = load_for_method(job, job.options.arguments(), takes_sparse_columns(config), config);
+    job.checkpoint.tie_to_data(loaded.fingerprint);
+    if (output) columns = loaded.table.names();
+    result = select(job.run(), std::move(loaded.table), config);
+  });
+  if (!has_run) return;
+  job.conclude([&] {
+    const auto* context = std::get_if<ContextDetails>(&result.details);
+    if (context != nullptr) context_files.write(context->state);
+    Json document = document_of(result, loaded);
+    document["method"] = name_of(config.method);
+    record_block_rows(result, job.options);
     job.describe_run(document);
-    job.deliver(document, Registered<ResultView>::all().at(document["kind"]).as_text, output.get(),
-                write_state);
+    job.deliver(document, output.get(), [&](std::int64_t file) {
+      if (context != nullptr) write_state(file, context->state);
+      write_column_list(file, columns);
+    });
   });
 }
 
 const Registered<Command> command("select", {10, help, run});
-const Registered<ResultView> view("selection", {selection_text});
 
 }  // namespace
 }  // namespace roughcut

@@ -7,6 +7,7 @@
 #include "result/read_soundly.hpp"
 #include "result/result_file.hpp"
 #include "text/comparison.hpp"
+#include "text/result_text.hpp"
 #include "write/text_writer.hpp"
 
 namespace roughcut {
@@ -32,7 +33,7 @@ void compare(Job& job) {
       if (spec.role == Role::setting) settings.insert(spec.name);
     }
   }
-  job.world.on_coordinator(
+  job.comm.on_coordinator(
       [&] { job.deliver(compare_results(job.options.arguments(), settings), comparison_text); });
 }
 
@@ -41,12 +42,11 @@ void run(Job& job) {
   if (job.options.arguments().size() > 1) return compare(job);
   const std::string& path = job.options.arguments().front();
   const auto page = job.claim_output("html");
-  job.world.on_coordinator([&] {
+  job.comm.on_coordinator([&] {
     const Json document = read_result(path);
     read_soundly(path, [&] {
-      const auto& views = Registered<ResultView>::all();
-      const auto view = views.find(document.at("kind").get<std::string>());
-      if (view == views.end())
+      const std::optional<std::string> text = result_text(document);
+      if (!text)
         throw Error(ExitCode::bad_data, "{} holds a kind of result that needs a newer roughcut", path);
       if (page) {
         TextWriter writer(*page);
@@ -54,7 +54,7 @@ void run(Job& job) {
         writer.commit();
         if (!page->is_stream()) job.console.note(fmt::format("Wrote {}", page->name()));
       }
-      if (!page || job.options.flag("json")) job.deliver(document, view->second.as_text);
+      if (!page || job.options.flag("json")) job.deliver(document, [&](const Json&) { return *text; });
     });
   });
 }

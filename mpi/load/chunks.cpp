@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "read/in_parallel.hpp"
+#include "parallel/threads.hpp"
 #include "read/limits.hpp"
 
 namespace roughcut {
@@ -45,16 +45,14 @@ Survey survey_range(const PlainFile& file, std::uint64_t begin, std::uint64_t st
 
 }  // namespace
 
-Chunks::Chunks(const World& world, const Part& part, std::size_t chunk_bytes)
-    : world_(world), stored_bytes_(part.stored_bytes) {
-  std::int64_t threads = omp_get_max_threads();
-  world.max({&threads, 1});
-  per_rank_ = threads;
+Chunks::Chunks(const Comm& comm, const Part& part, std::size_t chunk_bytes)
+    : comm_(comm), stored_bytes_(part.stored_bytes) {
+  per_rank_ = comm.most_threads();
   texts_.resize(per_rank_);
   if (part.is_plain) {
     find_record_starts(part, chunk_bytes);
   } else {
-    world.on_coordinator([&] { stream_.emplace(part.input->open(&bytes_taken_), part.layout, chunk_bytes); });
+    comm.on_coordinator([&] { stream_.emplace(part.input->open(&bytes_taken_), part.layout, chunk_bytes); });
   }
 }
 
@@ -62,10 +60,10 @@ void Chunks::find_record_starts(const Part& part, std::size_t chunk_bytes) {
   const Dialect& dialect = part.layout.dialect;
   std::uint64_t end = part.stored_bytes;
   const std::uint64_t begin = std::min(part.layout.data_offset, end);
-  const auto ranks = static_cast<std::size_t>(world_.size());
+  const auto ranks = static_cast<std::size_t>(comm_.size());
   std::size_t ranges = 0;
   std::vector<Survey> own;
-  world_.together([&] {
+  comm_.together([&] {
     file_ = std::make_unique<PlainFile>(part.path);
     if (part.layout.footer_lines > 0) {
       const std::uint64_t tail = end - std::min<std::uint64_t>(end - begin, most_footer_bytes);
@@ -76,7 +74,7 @@ void Chunks::find_record_starts(const Part& part, std::size_t chunk_bytes) {
     // The ranges that this rank will parse, so that its node's cache serves the second reading.
     std::vector<std::uint64_t> own_ranges;
     for (std::size_t range = 0; range < ranges; ++range) {
-      if (range / per_rank_ % ranks == static_cast<std::size_t>(world_.rank())) own_ranges.push_back(range);
+      if (range / per_rank_ % ranks == static_cast<std::size_t>(comm_.rank())) own_ranges.push_back(range);
     }
     own.resize(own_ranges.size());
     in_parallel(own.size(), true, [&](std::size_t i) {
@@ -86,7 +84,7 @@ void Chunks::find_record_starts(const Part& part, std::size_t chunk_bytes) {
     });
   });
 
-  const auto by_rank = world_.all_gather(own);
+  const auto by_rank = comm_.all_gather(own);
   std::vector<std::size_t> taken(ranks);
   bool in_quotes = false;
   lines_ = 1;
@@ -107,24 +105,26 @@ void Chunks::find_record_starts(const Part& part, std::size_t chunk_bytes) {
 
 bool Chunks::next_round() {
   if (file_) {
-    const std::size_t first = rounds_++ * per_rank_ * world_.size();
-    first_own_ = first + per_rank_ * world_.rank();
+    const std::size_t first = rounds_++ * per_rank_ * comm_.size();
+    first_own_ = first + per_rank_ * comm_.rank();
     share_read_ = std::min(
-        1.0, static_cast<double>(first + per_rank_ * world_.size()) / static_cast<double>(starts_.size()));
+        1.0, static_cast<double>(first + per_rank_ * comm_.size()) / static_cast<double>(starts_.size()));
     return first + 1 < starts_.size();
   }
-  std::vector<std::string> all(per_rank_ * world_.size());
-  world_.on_coordinator([&] {
+  std::vector<std::string> all(per_rank_ * comm_.size());
+  comm_.on_coordinator([&] {
     for (std::string& text : all) text = stream_->next();
   });
-  const std::uint64_t taken = world_.broadcast_value(all.front().empty() ? 0 : bytes_taken_);
+  const std::uint64_t taken = comm_.broadcast_value(all.front().empty() ? 0 : bytes_taken_);
   if (taken == 0) return false;
   share_read_ = static_cast<double>(taken) / static_cast<double>(std::max(taken, stored_bytes_));
   for (std::size_t slot = 0; slot < per_rank_; ++slot) {
-    std::vector<std::span<const char>> outgoing(world_.size());
+    std::vector<std::span<const char>> outgoing(comm_.size());
     for (std::size_t rank = 1; rank < outgoing.size(); ++rank) outgoing[rank] = all[rank * per_rank_ + slot];
-    const std::vector<char> dealt = std::move(world_.exchange_spans(outgoing).front());
-    texts_[slot] = world_.is_coordinator() ? std::move(all[slot]) : std::string(dealt.begin(), dealt.end());
+    std::vector<std::vector<char>> dealt;
+    comm_.exchange_with_others(outgoing, dealt);
+    texts_[slot] =
+        comm_.is_coordinator() ? std::move(all[slot]) : std::string(dealt[0].begin(), dealt[0].end());
   }
   return true;
 }

@@ -17,7 +17,7 @@ namespace roughcut {
 class Chunks {
  public:
   /// Collective.
-  Chunks(const World& world, const Part& part, std::size_t chunk_bytes);
+  Chunks(const Comm& comm, const Part& part, std::size_t chunk_bytes);
 
   std::size_t per_rank() const { return per_rank_; }
   /// No fewer than the rows, if known before they are read.
@@ -34,7 +34,7 @@ class Chunks {
  private:
   void find_record_starts(const Part& part, std::size_t chunk_bytes);
 
-  const World& world_;
+  const Comm& comm_;
   std::size_t per_rank_;
   std::vector<std::string> texts_;
   std::optional<std::uint64_t> lines_;

@@ -6,26 +6,26 @@
 
 namespace roughcut {
 
-Part open_part(const World& world, const std::string& path, const ReadSettings& settings,
+Part open_part(const Comm& comm, const std::string& path, const ReadSettings& settings,
                std::uint64_t memory) {
   Part part;
   part.path = path;
   part.name = input_name(path);
   TextStream stream;
-  world.on_coordinator([&] {
+  comm.on_coordinator([&] {
     part.input = std::make_unique<Input>(path, settings.encoding, memory);
     stream = part.input->open();
   });
-  part.is_plain = world.broadcast_value(part.input && part.input->is_plain());
-  part.stored_bytes = world.broadcast_value(part.input ? part.input->size() : 0);
+  part.is_plain = comm.broadcast_value(part.input && part.input->is_plain());
+  part.stored_bytes = comm.broadcast_value(part.input ? part.input->size() : 0);
 
   // Every rank infers the layout from the same head, which grows until it tells enough.
   std::string head;
   for (std::size_t size = std::size_t{1} << 17;; size *= 2) {
-    world.on_coordinator([&] { stream(head, size - head.size()); });
-    world.broadcast(head);
+    comm.on_coordinator([&] { stream(head, size - head.size()); });
+    comm.broadcast(head);
     if (part.is_plain && (starts_like_hdf5(head) || settings.format == Format::hdf5)) {
-      world.together([&] { part.hdf5.emplace(path, settings); });
+      comm.together([&] { part.hdf5.emplace(path, settings); });
       part.layout = part.hdf5->layout();
       return part;
     }

@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
+#include "parallel/comm.hpp"
+#include "read/file_layout.hpp"
 #include "read/hdf5_table.hpp"
 #include "read/input.hpp"
-#include "read/layout.hpp"
 #include "table/sparse.hpp"
-#include "world.hpp"
 
 namespace roughcut {
 
@@ -21,14 +21,14 @@ struct Part {
   std::unique_ptr<Input> input;
   bool is_plain = false;
   std::uint64_t stored_bytes = 0;
-  Layout layout;
+  FileLayout layout;
   std::optional<Hdf5Table> hdf5;
   /// No fewer than its rows, and its bytes of text, once a survey has counted them.
   std::optional<std::uint64_t> rows_at_most;
   std::uint64_t text_bytes = 0;
 
   /// If set, its columns stay sparse, and their rows are listed here.
-  SparseColumns* sparse = nullptr;
+  std::vector<SparseRows>* sparse = nullptr;
 
   /// Known once it is read.
   std::size_t rows = 0;
@@ -36,7 +36,6 @@ struct Part {
 };
 
 /// Collective. Opens a file and finds its layout.
-Part open_part(const World& world, const std::string& path, const ReadSettings& settings,
-               std::uint64_t memory);
+Part open_part(const Comm& comm, const std::string& path, const ReadSettings& settings, std::uint64_t memory);
 
 }  // namespace roughcut

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "load/chunks.hpp"
-#include "read/in_parallel.hpp"
+#include "parallel/threads.hpp"
 #include "text/words.hpp"
 
 namespace roughcut {
@@ -26,17 +26,17 @@ std::size_t chunk_bytes_for(const Part& part) {
 }
 
 /// A dense row has a byte for each cell, whatever empty lines and quoted line breaks add to the lines.
-std::uint64_t bound_on_rows(const Layout& layout, std::uint64_t lines, std::uint64_t bytes) {
+std::uint64_t bound_on_rows(const FileLayout& layout, std::uint64_t lines, std::uint64_t bytes) {
   return layout.is_sparse ? lines
                           : std::min(lines, bytes / std::max<std::size_t>(layout.columns.size() - 1, 1));
 }
 
 /// Takes each round's blocks from all ranks, and adds their cells to this rank's columns.
-class Dealer {
+class BlockReader {
  public:
-  Dealer(const World& world, Part& part, const MemoryBudget& budget, std::size_t rows_before,
-         std::uint64_t line_base, std::span<RawColumn* const> own, Console& console)
-      : world_(world),
+  BlockReader(const Comm& comm, Part& part, const MemoryBudget& budget, std::size_t rows_before,
+              std::uint64_t line_base, std::span<RawColumn* const> own, Console& console)
+      : comm_(comm),
         part_(part),
         budget_(budget),
         rows_before_(rows_before),
@@ -58,7 +58,7 @@ class Dealer {
         text_bytes += column->cells.size() * (sizeof(double) + sizeof(std::uint32_t));
     }
     const std::size_t dense_columns = part_.sparse != nullptr ? 1 : stored_columns_;
-    world_.together([&] { budget_.require(part_.name, rows_before_ + rows, dense_columns, text_bytes); });
+    comm_.together([&] { budget_.require(part_.name, rows_before_ + rows, dense_columns, text_bytes); });
   }
 
   /// Collective.
@@ -76,12 +76,12 @@ class Dealer {
     // Not sooner, or the time that a survey took would count towards the estimate of the time left.
     if (slots_.empty()) console_.begin("reading");
     slots_.resize(count);
-    world_.together([&] {
+    comm_.together([&] {
       in_parallel(count, in_threads, [&](std::size_t index) {
         Slot& slot = slots_[index];
         slot.block.lists_cells = part_.sparse != nullptr;
         parse(index, slot.block);
-        slot.packed.resize(world_.size());
+        slot.packed.resize(comm_.size());
         for (std::size_t owner = 0; owner < slot.packed.size(); ++owner)
           pack_share(slot.block, part_.layout.columns.size(), owner, slot.packed.size(), slot.packed[owner]);
       });
@@ -117,15 +117,12 @@ class Dealer {
 
   /// Collective. This rank's share of every rank's blocks, in the file's order.
   std::vector<Share> trade_shares() {
-    for (Slot& slot : slots_) {
-      std::vector<std::span<const char>> outgoing(slot.packed.begin(), slot.packed.end());
-      outgoing[world_.rank()] = {};
-      world_.exchange_into(outgoing, slot.received);
-    }
+    for (Slot& slot : slots_)
+      comm_.exchange_with_others({slot.packed.begin(), slot.packed.end()}, slot.received);
     std::vector<Share> shares;
-    for (int rank = 0; rank < world_.size(); ++rank) {
+    for (int rank = 0; rank < comm_.size(); ++rank) {
       for (const Slot& slot : slots_)
-        shares.push_back(unpack_share(rank == world_.rank() ? slot.packed[rank] : slot.received[rank]));
+        shares.push_back(unpack_share(rank == comm_.rank() ? slot.packed[rank] : slot.received[rank]));
     }
     return shares;
   }
@@ -156,12 +153,12 @@ class Dealer {
         value = word_cell(column->dictionary.add(share.text(word), first_line + word.line));
       }
       column->cells.push_back(value);
-      SparseRows& sparse = (*part_.sparse)[cell.column * world_.size() + world_.rank()];
+      SparseRows& sparse = (*part_.sparse)[cell.column * comm_.size() + comm_.rank()];
       sparse.listed.push_back(rows_before_ + part_.rows + cell.row);
     }
   }
 
-  const World& world_;
+  const Comm& comm_;
   Part& part_;
   const MemoryBudget& budget_;
   std::size_t rows_before_;
@@ -181,17 +178,17 @@ bool may_not_fit(const Part& part, const MemoryBudget& budget) {
          bytes > std::max(std::uint64_t{32} << 20, 100 * part.stored_bytes);
 }
 
-void read_text(const World& world, Part& part, const MemoryBudget& budget, Dealer& dealer) {
-  Chunks chunks(world, part, chunk_bytes_for(part));
+void read_text(const Comm& comm, Part& part, const MemoryBudget& budget, BlockReader& reader) {
+  Chunks chunks(comm, part, chunk_bytes_for(part));
   if (chunks.lines()) part.rows_at_most = bound_on_rows(part.layout, *chunks.lines(), part.stored_bytes);
-  if (part.rows_at_most) dealer.reserve(*part.rows_at_most);
+  if (part.rows_at_most) reader.reserve(*part.rows_at_most);
   while (chunks.next_round()) {
-    dealer.deal_round(
+    reader.deal_round(
         chunks.per_rank(), chunks.has_several(), chunks.share_read(),
         [&](std::size_t slot, Block& block) { parse_block(chunks.fetch(slot), part.layout, block); });
     if (!part.rows_at_most && may_not_fit(part, budget)) {
-      survey_rows(world, part, budget);
-      dealer.reserve(*part.rows_at_most);
+      survey_rows(comm, part, budget);
+      reader.reserve(*part.rows_at_most);
     }
   }
   if (part.layout.declared_rows.value_or(part.rows) != part.rows) {
@@ -200,17 +197,17 @@ void read_text(const World& world, Part& part, const MemoryBudget& budget, Deale
   }
 }
 
-void read_matrix(const World& world, Part& part, Dealer& dealer) {
+void read_matrix(const Comm& comm, Part& part, BlockReader& reader) {
   const std::uint64_t rows = *part.layout.declared_rows;
   part.rows_at_most = rows;
-  dealer.reserve(rows);
-  world.on_coordinator([&] { part.hdf5->require_written(); });
+  reader.reserve(rows);
+  comm.on_coordinator([&] { part.hdf5->require_written(); });
   const std::uint64_t slab = part.hdf5->slab_rows();
-  for (std::uint64_t round_start = 0; round_start < rows; round_start += slab * world.size()) {
-    const std::uint64_t first = std::min(round_start + slab * world.rank(), rows);
+  for (std::uint64_t round_start = 0; round_start < rows; round_start += slab * comm.size()) {
+    const std::uint64_t first = std::min(round_start + slab * comm.rank(), rows);
     const double share_read =
-        static_cast<double>(std::min(round_start + slab * world.size(), rows)) / static_cast<double>(rows);
-    dealer.deal_round(1, false, share_read, [&](std::size_t, Block& block) {
+        static_cast<double>(std::min(round_start + slab * comm.size(), rows)) / static_cast<double>(rows);
+    reader.deal_round(1, false, share_read, [&](std::size_t, Block& block) {
       part.hdf5->read_rows(first, std::min(slab, rows - first), block);
     });
   }
@@ -224,14 +221,14 @@ struct ChunkSurvey {
 
 }  // namespace
 
-LibsvmSurvey survey_rows(const World& world, Part& part, const MemoryBudget& budget) {
-  const Layout& layout = part.layout;
-  Chunks chunks(world, part, usual_chunk_bytes);
+LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budget) {
+  const FileLayout& layout = part.layout;
+  Chunks chunks(comm, part, usual_chunk_bytes);
   ChunkSurvey total;
   while (chunks.next_round()) {
     std::vector<ChunkSurvey> own(chunks.per_rank());
     std::vector<std::optional<LineFault>> faults(own.size());
-    world.together([&] {
+    comm.together([&] {
       in_parallel(own.size(), layout.format == Format::libsvm && chunks.has_several(), [&](std::size_t slot) {
         const std::string_view text = chunks.fetch(slot);
         own[slot] = {count_lines(text), text.size()};
@@ -242,11 +239,11 @@ LibsvmSurvey survey_rows(const World& world, Part& part, const MemoryBudget& bud
         }
       });
     });
-    const auto by_rank = world.all_gather(own);
-    world.together([&] {
-      for (int rank = 0; rank < world.size(); ++rank) {
+    const auto by_rank = comm.all_gather(own);
+    comm.together([&] {
+      for (int rank = 0; rank < comm.size(); ++rank) {
         for (std::size_t slot = 0; slot < own.size(); ++slot) {
-          if (rank == world.rank() && faults[slot])
+          if (rank == comm.rank() && faults[slot])
             throw faults[slot]->in(part.name, layout.data_line + total.lines);
           const ChunkSurvey& chunk = by_rank[rank][slot];
           total = {total.lines + chunk.lines, total.bytes + chunk.bytes, total.indices.with(chunk.indices)};
@@ -263,15 +260,15 @@ LibsvmSurvey survey_rows(const World& world, Part& part, const MemoryBudget& bud
   return total.indices;
 }
 
-void read_rows(const World& world, Part& part, const MemoryBudget& budget, std::size_t rows_before,
+void read_rows(const Comm& comm, Part& part, const MemoryBudget& budget, std::size_t rows_before,
                std::uint64_t line_base, std::span<RawColumn* const> own, Console& console) {
-  Dealer dealer(world, part, budget, rows_before, line_base, own, console);
-  if (!part.hdf5) return read_text(world, part, budget, dealer);
-  if (!part.hdf5->is_stored_by_column()) return read_matrix(world, part, dealer);
+  BlockReader reader(comm, part, budget, rows_before, line_base, own, console);
+  if (!part.hdf5) return read_text(comm, part, budget, reader);
+  if (!part.hdf5->is_stored_by_column()) return read_matrix(comm, part, reader);
   part.rows = *part.layout.declared_rows;
-  dealer.require_room(part.rows);
-  world.on_coordinator([&] { part.hdf5->require_written(); });
-  world.together([&] { part.hdf5->append_columns(world.rank(), world.size(), own); });
+  reader.require_room(part.rows);
+  comm.on_coordinator([&] { part.hdf5->require_written(); });
+  comm.together([&] { part.hdf5->append_columns(comm.rank(), comm.size(), own); });
 }
 
 }  // namespace roughcut

@@ -15,57 +15,41 @@ namespace {
 
 constexpr std::size_t slab_cells = std::size_t{1} << 20;
 
-/// Copies a column's levels from its owner to the coordinator. No level holds a NUL byte.
-void fetch_levels(const World& world, Column& column, int owner) {
-  if (owner == 0 || column.type != ColumnType::categorical) return;
-  if (world.rank() == owner) {
-    std::vector<char> letters;
-    for (const std::string& level : column.levels)
-      letters.insert(letters.end(), level.c_str(), level.c_str() + level.size() + 1);
-    world.send(letters, 0);
-  } else if (world.is_coordinator()) {
-    const std::vector<char> letters = world.receive<char>(owner);
-    for (std::size_t at = 0; at < letters.size(); at += column.levels.back().size() + 1)
-      column.levels.emplace_back(&letters[at]);
-  }
-}
-
-void save_hdf5(const World& world, DealtTable& table, OutputFile* file) {
+void save_hdf5(const Comm& comm, Table& table, OutputFile* file) {
   std::optional<TableWriter> writer;
-  world.on_coordinator([&] { writer.emplace(*file, table); });
+  comm.on_coordinator([&] { writer.emplace(*file, table); });
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
     Column column = std::move(table.columns[place]);
     const int owner = table.owners[place];
-    fetch_levels(world, column, owner);
-    if (owner != 0 && world.rank() == owner) world.send(column.values, 0);
-    if (owner != 0 && world.is_coordinator()) column.values = world.receive<double>(owner);
-    world.on_coordinator([&] { writer->write(column); });
+    comm.pass(column.levels, owner, 0);
+    comm.pass(column.values, owner, 0);
+    comm.on_coordinator([&] { writer->write(column); });
   }
-  world.on_coordinator([&] { writer->commit(); });
+  comm.on_coordinator([&] { writer->commit(); });
 }
 
-void save_text(const World& world, DealtTable& table, OutputFile* file) {
+void save_text(const Comm& comm, Table& table, OutputFile* file) {
   std::optional<TextWriter> writer;
   char separator = ',';
-  world.on_coordinator([&] {
+  comm.on_coordinator([&] {
     separator = separator_for(file->name());
     writer.emplace(*file).write(csv_row(table.names(), separator));
   });
   const std::size_t width = table.columns.size();
   for (std::size_t place = 0; place < width; ++place)
-    fetch_levels(world, table.columns[place], table.owners[place]);
+    comm.pass(table.columns[place].levels, table.owners[place], 0);
   const std::size_t slab_rows = std::max<std::size_t>(slab_cells / width, 1);
   for (std::size_t first = 0; first < table.rows; first += slab_rows) {
     const std::size_t end = std::min(first + slab_rows, table.rows);
-    std::vector<std::vector<double>> outgoing(world.size());
+    std::vector<std::vector<double>> outgoing(comm.size());
     for (std::size_t row = first; row < end; ++row) {
       for (std::size_t place = 0; place < width; ++place) {
-        if (table.owners[place] == world.rank()) outgoing[0].push_back(table.columns[place].values[row]);
+        if (table.owners[place] == comm.rank()) outgoing[0].push_back(table.columns[place].values[row]);
       }
     }
-    const auto by_rank = world.exchange(outgoing);
-    world.on_coordinator([&] {
-      std::vector<std::size_t> taken(world.size());
+    const auto by_rank = comm.exchange(std::move(outgoing));
+    comm.on_coordinator([&] {
+      std::vector<std::size_t> taken(comm.size());
       std::vector<std::string> cells(width);
       for (std::size_t row = first; row < end; ++row) {
         for (std::size_t place = 0; place < width; ++place) {
@@ -76,7 +60,7 @@ void save_text(const World& world, DealtTable& table, OutputFile* file) {
       }
     });
   }
-  world.on_coordinator([&] { writer->commit(); });
+  comm.on_coordinator([&] { writer->commit(); });
 }
 
 std::string as_text(const Json& document) {
@@ -94,9 +78,9 @@ void save_table(Job& job, LoadedTable loaded, OutputFile* file, bool as_hdf5) {
                 {"columns", loaded.table.names()},
                 {"notes", loaded.notes}};
   for (const std::string& note : loaded.notes) job.console.note(note);
-  (as_hdf5 ? save_hdf5 : save_text)(job.world, loaded.table, file);
+  (as_hdf5 ? save_hdf5 : save_text)(job.comm, loaded.table, file);
   job.end_phase("write");
-  job.world.on_coordinator([&] {
+  job.conclude([&] {
     job.describe_run(document);
     job.deliver(document, as_text);
   });

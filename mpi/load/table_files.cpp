@@ -18,12 +18,12 @@ constexpr int line_bits = 44;
 
 }  // namespace
 
-TableFiles::TableFiles(const World& world, Console& console, const std::vector<std::string>& paths,
-                       ReadSettings settings, MemoryBudget budget, SparseColumns* sparse,
+TableFiles::TableFiles(const Comm& comm, Console& console, const std::vector<std::string>& paths,
+                       ReadSettings settings, MemoryBudget budget, std::vector<SparseRows>* sparse,
                        std::span<const std::string> expected)
-    : world_(world), console_(console), settings_(std::move(settings)), budget_(budget) {
+    : comm_(comm), console_(console), settings_(std::move(settings)), budget_(budget) {
   for (const std::string& path : paths) {
-    parts_.push_back(open_part(world, path, settings_, budget.bytes));
+    parts_.push_back(open_part(comm, path, settings_, budget.bytes));
     if (parts_.back().layout.columns.empty()) refuse_empty(parts_.back().name);
   }
   if (can_stay_sparse()) {
@@ -49,7 +49,7 @@ void TableFiles::survey_sparse_parts(std::span<const std::string> expected) {
   LibsvmSurvey indices;
   for (const std::string& name : expected) include_libsvm_column(name, indices);
   for (Part& part : parts_) {
-    if (part.layout.is_sparse) indices = indices.with(survey_rows(world_, part, budget_));
+    if (part.layout.is_sparse) indices = indices.with(survey_rows(comm_, part, budget_));
   }
   for (Part& part : parts_) {
     if (part.layout.format == Format::libsvm) add_libsvm_columns(indices, part.layout);
@@ -57,7 +57,7 @@ void TableFiles::survey_sparse_parts(std::span<const std::string> expected) {
 }
 
 void TableFiles::join_layout(const Part& part) {
-  const Layout& own = part.layout;
+  const FileLayout& own = part.layout;
   if (own.columns.size() != layout_.columns.size()) {
     throw Error(ExitCode::bad_data, "{} has {} and {} has {}, so they are not parts of one table", part.name,
                 counted(own.columns.size(), "column"), name(), layout_.columns.size());
@@ -91,23 +91,23 @@ bool TableFiles::has_hdf5() const {
 
 std::vector<RawColumn> TableFiles::read_parts() {
   const std::vector<ColumnLayout>& columns = parts_.front().layout.columns;
-  std::vector<RawColumn> own((columns.size() + world_.size() - 1 - world_.rank()) / world_.size());
+  std::vector<RawColumn> own((columns.size() + comm_.size() - 1 - comm_.rank()) / comm_.size());
   std::vector<RawColumn*> targets;
-  SparseColumns* const sparse = parts_.front().sparse;
+  std::vector<SparseRows>* const sparse = parts_.front().sparse;
   if (sparse != nullptr) sparse->resize(columns.size());
-  for (std::size_t place = world_.rank(); place < columns.size(); place += world_.size()) {
+  for (std::size_t place = comm_.rank(); place < columns.size(); place += comm_.size()) {
     targets.push_back(columns[place].storage == Storage::dropped ? nullptr : &own[targets.size()]);
     if (sparse != nullptr && targets.back() != nullptr) (*sparse)[place] = {};
   }
   rows_ = 0;
   for (std::uint64_t index = 0; index < parts_.size(); ++index) {
-    read_rows(world_, parts_[index], budget_, rows_, index << line_bits, targets, console_);
+    read_rows(comm_, parts_[index], budget_, rows_, index << line_bits, targets, console_);
     rows_ += parts_[index].rows;
   }
   console_.clear();
   if (rows_ == 0) refuse_empty(name());
   if (sparse == nullptr) return own;
-  world_.together([&] {
+  comm_.together([&] {
     try {
       fill_unlisted_cells(targets, *sparse);
     } catch (const LineFault& fault) {
@@ -117,12 +117,12 @@ std::vector<RawColumn> TableFiles::read_parts() {
   return own;
 }
 
-void TableFiles::fill_unlisted_cells(std::span<RawColumn* const> own, SparseColumns& sparse) const {
-  const Layout& layout = parts_.front().layout;
+void TableFiles::fill_unlisted_cells(std::span<RawColumn* const> own, std::vector<SparseRows>& sparse) const {
+  const FileLayout& layout = parts_.front().layout;
   Block implied;
   for (std::size_t i = 0; i < own.size(); ++i) {
     if (own[i] == nullptr) continue;
-    const std::size_t place = i * world_.size() + world_.rank();
+    const std::size_t place = i * comm_.size() + comm_.rank();
     double usual = missing_cell;
     if (own[i]->cells.size() < rows_) {
       const std::string_view text = implied_text(layout.columns[place]);
@@ -145,7 +145,7 @@ bool TableFiles::cut_off_totals(const std::vector<RawColumn>& own) {
       const TotalsSigns signs = totals_signs(column, end - part.rows, end - 1, layout_.decimal.value_or('.'));
       all = {all[0] + signs.labels, all[1] + signs.numbers, all[2] + signs.sums};
     }
-    world_.sum(all);
+    comm_.sum(all);
     const LastRow verdict = judge_last_row({all[0], all[1], all[2]});
     if (verdict == LastRow::unclear) {
       totals_in_doubt_ = true;

@@ -17,13 +17,13 @@ class TableFiles {
   /// Collective. Opens the files, and checks that they have the same columns. Given `sparse`, it keeps sparse
   /// files so, and lists their columns' rows there. LIBSVM files get the `expected` columns even if no row
   /// lists them.
-  TableFiles(const World& world, Console& console, const std::vector<std::string>& paths,
-             ReadSettings settings, MemoryBudget budget, SparseColumns* sparse = nullptr,
+  TableFiles(const Comm& comm, Console& console, const std::vector<std::string>& paths, ReadSettings settings,
+             MemoryBudget budget, std::vector<SparseRows>* sparse = nullptr,
              std::span<const std::string> expected = {});
 
   const ReadSettings& settings() const { return settings_; }
   /// What the files agree on.
-  const Layout& layout() const { return layout_; }
+  const FileLayout& layout() const { return layout_; }
   const std::string& name() const { return parts_.front().name; }
   bool has_hdf5() const;
   /// Known once they are read.
@@ -53,15 +53,15 @@ class TableFiles {
   void survey_sparse_parts(std::span<const std::string> expected);
   void join_layout(const Part& part);
   std::vector<RawColumn> read_parts();
-  void fill_unlisted_cells(std::span<RawColumn* const> own, SparseColumns& sparse) const;
+  void fill_unlisted_cells(std::span<RawColumn* const> own, std::vector<SparseRows>& sparse) const;
   bool cut_off_totals(const std::vector<RawColumn>& own);
 
-  const World& world_;
+  const Comm& comm_;
   Console& console_;
   ReadSettings settings_;
   MemoryBudget budget_;
   std::vector<Part> parts_;
-  Layout layout_;
+  FileLayout layout_;
   std::size_t rows_ = 0;
   bool totals_in_doubt_ = false;
 };

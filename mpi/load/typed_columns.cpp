@@ -1,31 +1,28 @@
 #include "load/typed_columns.hpp"
 
 #include <algorithm>
-#include <cstring>
 
-#include "read/in_parallel.hpp"
+#include "parallel/threads.hpp"
 #include "read/typing.hpp"
 
 namespace roughcut {
 namespace {
 
-constexpr std::size_t most_column_notes = 12;
-
-class Typist {
+class ColumnTyper {
  public:
-  Typist(const World& world, TableFiles& files, std::span<const ColumnRequest> requests)
-      : world_(world), files_(files), requests_(requests) {
+  ColumnTyper(const Comm& comm, TableFiles& files, std::span<const ColumnRequest> requests)
+      : comm_(comm), files_(files), requests_(requests) {
     for (const ColumnRequest& request : requests) {
-      table.owners.push_back(static_cast<int>(table.columns.size() % world.size()));
+      table.owners.push_back(static_cast<int>(table.columns.size() % comm.size()));
       table.columns.push_back({request.name});
     }
   }
 
-  DealtTable table;
+  Table table;
 
   /// Collective. Types the `wanted` columns, and returns those that need their spellings.
   std::vector<bool> type(std::vector<RawColumn> own, const std::vector<bool>& wanted) {
-    const Layout& layout = files_.layout();
+    const FileLayout& layout = files_.layout();
     std::vector<std::int64_t> again(wanted.size());
     remarks_.resize(own.size());
     in_parallel(own.size(), files_.rows() * own.size() > cells_worth_threads, [&](std::size_t i) {
@@ -33,9 +30,7 @@ class Typist {
       if (!wanted[place]) return;
       const ColumnRequest& request = requests_[place];
       RawColumn raw = std::move(own[i]);
-      const TypingRules rules{files_.settings(),    layout,           place,
-                              request.name,         request.forced,   !request.is_used,
-                              request.held_numbers, request.is_target};
+      const TypingRules rules = rules_for(request, files_.settings(), layout, place);
       remarks_[i] = {};
       if (!request.as_written) {
         again[place] = type_column(raw, rules, table.columns[place], remarks_[i]) == Typed::needs_spellings;
@@ -46,7 +41,7 @@ class Typist {
       }
       if (!request.is_used) remarks_[i].notes.clear();
     });
-    world_.max(again);
+    comm_.max(again);
     return {again.begin(), again.end()};
   }
 
@@ -57,7 +52,7 @@ class Typist {
       kinds[2 * place] = static_cast<std::int64_t>(table.columns[place].type);
       kinds[2 * place + 1] = static_cast<std::int64_t>(table.columns[place].quantity);
     }
-    world_.max(kinds);
+    comm_.max(kinds);
     for (std::size_t place = 0; place < table.columns.size(); ++place) {
       table.columns[place].type = static_cast<ColumnType>(kinds[2 * place]);
       table.columns[place].quantity = static_cast<Quantity>(kinds[2 * place + 1]);
@@ -66,38 +61,25 @@ class Typist {
 
   /// Collective. The first note of each column, in the columns' order.
   void share_notes(std::vector<std::string>& all) const {
-    std::size_t count = 0;
-    for (const std::string& note :
-         gather([](const Remarks&own, std::size_t) { return own.notes.empty() ? "" : own.notes.front(); })) {
-      if (!note.empty() && ++count <= most_column_notes) all.push_back(note);
-    }
-    if (count > most_column_notes)
-      all.push_back(fmt::format("{} more columns have such notes", count - most_column_notes));
+    add_column_notes(
+        gather([](const Remarks& own, int) { return own.notes.empty() ? std::string() : own.notes.front(); }),
+        all);
   }
 
   /// Collective. In the columns' order.
   void share_questions(std::vector<LocatedQuestion>& all) const {
-    // A NUL byte, which no cell holds, ends each text.
-    const auto pack = [&](const Remarks& own, std::size_t place) {
-      std::string packed;
-      for (const Question& question : own.questions) {
-        const LocatedQuestion located = files_.locate(question, requests_[place].name);
-        packed += located.text + '\0' + located.option + '\0';
-      }
-      return packed;
+    const auto locate = [&](const Remarks& own, int place) {
+      std::vector<LocatedQuestion> located;
+      for (const Question& question : own.questions)
+        located.push_back(files_.locate(question, requests_[place].name));
+      return located;
     };
-    for (const std::string& packed : gather(pack)) {
-      for (const char* text = packed.data(); text != packed.data() + packed.size();) {
-        const char* const option = text + std::strlen(text) + 1;
-        all.push_back({text, option});
-        text = option + std::strlen(option) + 1;
-      }
-    }
+    for (LocatedQuestion& question : joined(gather(locate))) all.push_back(std::move(question));
   }
 
   /// Collective.
   void share_units(Units& units) const {
-    const auto found = gather([](const Remarks& own, std::size_t) { return own.unit; });
+    const auto found = gather([](const Remarks& own, int) { return own.unit; });
     for (std::size_t place = 0; place < table.columns.size(); ++place) {
       const std::string& unit = found[place];
       if (unit.empty()) continue;
@@ -111,22 +93,17 @@ class Typist {
   }
 
  private:
-  std::size_t place_of(std::size_t own_index) const { return own_index * world_.size() + world_.rank(); }
+  std::size_t place_of(std::size_t own_index) const { return own_index * comm_.size() + comm_.rank(); }
 
-  /// Collective. For each column, the text that its owner makes of its remarks.
-  template <class Text>
-  std::vector<std::string> gather(const Text& text_of) const {
-    std::vector<std::string> own;
-    own.reserve(remarks_.size());
-    for (const Remarks& remarks : remarks_) own.push_back(text_of(remarks, place_of(own.size())));
-    auto by_rank = world_.all_gather(own);
-    std::vector<std::string> all(table.columns.size());
-    for (std::size_t place = 0; place < all.size(); ++place)
-      all[place] = std::move(by_rank[place % world_.size()][place / world_.size()]);
-    return all;
+  /// Collective. For each column, what its owner makes of its remarks.
+  template <class Of>
+  std::vector<std::invoke_result_t<Of, const Remarks&, int>> gather(const Of& of) const {
+    return from_owners(
+        comm_, table.owners, first_places(table.columns.size()),
+        [&](int place) { return of(remarks_[place / comm_.size()], place); }, false);
   }
 
-  const World& world_;
+  const Comm& comm_;
   TableFiles& files_;
   std::span<const ColumnRequest> requests_;
   std::vector<Remarks> remarks_;
@@ -134,21 +111,21 @@ class Typist {
 
 }  // namespace
 
-DealtTable read_typed_columns(const World& world, TableFiles& files, std::span<const ColumnRequest> requests,
-                              std::vector<std::string>& notes, std::vector<LocatedQuestion>& questions,
-                              Units& units) {
-  Typist typist(world, files, requests);
-  const std::vector<bool> again = typist.type(files.read(), std::vector(requests.size(), true));
+Table read_typed_columns(const Comm& comm, TableFiles& files, std::span<const ColumnRequest> requests,
+                         std::vector<std::string>& notes, std::vector<LocatedQuestion>& questions,
+                         Units& units) {
+  ColumnTyper typer(comm, files, requests);
+  const std::vector<bool> again = typer.type(files.read(), std::vector(requests.size(), true));
   if (std::find(again.begin(), again.end(), true) != again.end())
-    typist.type(files.read_as_words(again), again);
-  typist.table.rows = files.rows();
-  typist.share_types();
+    typer.type(files.read_as_words(again), again);
+  typer.table.rows = files.rows();
+  typer.share_types();
   for (LocatedQuestion& question : files.questions()) questions.push_back(std::move(question));
-  typist.share_questions(questions);
-  typist.share_units(units);
+  typer.share_questions(questions);
+  typer.share_units(units);
   for (std::string& note : files.notes()) notes.push_back(std::move(note));
-  typist.share_notes(notes);
-  return std::move(typist.table);
+  typer.share_notes(notes);
+  return std::move(typer.table);
 }
 
 }  // namespace roughcut

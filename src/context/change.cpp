@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "context/granule_index.hpp"
+#include "parallel/share_out.hpp"
 
 namespace roughcut::formal {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 /// `places`.
 void count_among(const Context& context, std::span<const std::uint32_t> places,
                  std::span<const std::uint32_t> others, const std::vector<int>& attributes, int sign,
-                 const Team& team, std::vector<std::int64_t>& counts) {
+                 const Comm& comm, std::vector<std::int64_t>& counts) {
   if (others.empty()) return;
   std::vector<std::uint32_t> known;
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -22,15 +23,17 @@ void count_among(const Context& context, std::span<const std::uint32_t> places,
   const GranuleIndex index(DistinctObjects(context, others), attributes);
   const std::vector<std::uint64_t> subset = queries.literals_of(attributes);
   std::vector<std::int64_t> found(queries.size());
-  team.share_out(queries.size(), [&](const auto& next) {
-    GranuleIndex::Finder finder(index);
-    for (std::size_t first = 0, end = 0; next(first, end);) {
-      for (std::size_t i = first; i < end; ++i) {
-        found[i] = count_members(finder.granule(queries.literals.row(i), subset, queries.class_of(i)));
-      }
-    }
-  });
-  team.sum(found);
+  share_out(
+      comm, queries.size(), [](double) {},
+      [&](const auto& next) {
+        GranuleIndex::Finder finder(index);
+        for (std::size_t first = 0, end = 0; next(first, end);) {
+          for (std::size_t i = first; i < end; ++i) {
+            found[i] = count_members(finder.granule(queries.literals.row(i), subset, queries.class_of(i)));
+          }
+        }
+      });
+  comm.sum(found);
   auto query = queries.stand_ins.begin();
   for (std::int64_t& count : counts) {
     if (count != Conflicts::unknown) count += sign * found[*query++];
@@ -70,7 +73,7 @@ std::vector<int> places_after(const Change& change, const std::vector<int>& attr
   return places;
 }
 
-Conflicts Carrier::under_all() const {
+Conflicts ConflictUpdate::under_all() const {
   // `now` may have categories first seen in the new objects. No earlier object has those, so they change
   // nothing.
   return carry(first_places<int>(change.first_new_attribute),
@@ -78,13 +81,13 @@ Conflicts Carrier::under_all() const {
                first_places<int>(now.attributes()));
 }
 
-Conflicts Carrier::under_rest_of(const std::vector<int>& sufficient) const {
+Conflicts ConflictUpdate::under_rest_of(const std::vector<int>& sufficient) const {
   return carry(sufficient, {}, places_after(change, sufficient));
 }
 
 /// `earlier` and `come` are places in `widened`. What is left of both is `present`, in `now`.
-Conflicts Carrier::carry(const std::vector<int>& earlier, const std::vector<int>& come,
-                         std::vector<int> present) const {
+Conflicts ConflictUpdate::carry(const std::vector<int>& earlier, const std::vector<int>& come,
+                                std::vector<int> present) const {
   std::vector<int> gone;
   std::vector<int> held = come;
   for (const int attribute : earlier) (place_after(change, attribute) < 0 ? gone : held).push_back(attribute);
@@ -104,10 +107,10 @@ Conflicts Carrier::carry(const std::vector<int>& earlier, const std::vector<int>
     const std::vector<std::uint32_t> all = first_places<std::uint32_t>(earlier_counts.size());
     std::vector<std::uint32_t> dropped;
     std::set_difference(all.begin(), all.end(), kept.begin(), kept.end(), std::back_inserter(dropped));
-    count_among(change.widened, earlier_places, dropped, held, -1, team, counts);
+    count_among(change.widened, earlier_places, dropped, held, -1, comm, counts);
   }
   count_among(now, objects.firsts, places_between<std::uint32_t>(kept.size(), now.objects()), present, 1,
-              team, counts);
+              comm, counts);
   return {std::move(present), std::move(counts)};
 }
 

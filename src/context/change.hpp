@@ -1,7 +1,6 @@
 #pragma once
 
 #include "context/context.hpp"
-#include "context/team.hpp"
 
 namespace roughcut::formal {
 
@@ -22,12 +21,12 @@ std::vector<int> places_after(const Change& change, const std::vector<int>& attr
 /// Carries the earlier objects' conflicts over to the distinct objects of the context as it is `now`.
 /// Dropped and added objects cost a look at those alone. A count is left unknown only if its object is new,
 /// or has an attribute that came or went.
-struct Carrier {
+struct ConflictUpdate {
   const Change& change;
   const std::vector<std::int64_t>& earlier_counts;
   const Context& now;
   const DistinctObjects& objects;
-  const Team& team;
+  const Comm& comm;
 
   /// Collective. The conflicts under all attributes.
   Conflicts under_all() const;

@@ -4,6 +4,7 @@
 
 #include "error.hpp"
 #include "random.hpp"
+#include "table/equal_rows.hpp"
 
 namespace roughcut::formal {
 namespace {
@@ -19,29 +20,24 @@ std::vector<std::uint32_t> number_objects(const Context& context, std::span<cons
     return context.has_classes() ? context.classes[place] : 0;
   };
   const auto equal = [&](std::uint32_t a, std::uint32_t b) {
-    std::uint64_t differing = class_at(a) ^ class_at(b);
-    const Bits first = context.incidence.row(a);
-    const Bits second = context.incidence.row(b);
+    std::uint64_t differing = class_at(places[a]) ^ class_at(places[b]);
+    const Bits first = context.incidence.row(places[a]);
+    const Bits second = context.incidence.row(places[b]);
     for (std::size_t i = 0; i < first.size(); ++i) differing |= first[i] ^ second[i];
     return differing == 0;
   };
-  // Open addressing; a slot holds a number plus 1.
-  std::vector<std::uint32_t> slots(std::bit_ceil(places.size() + places.size() / 5 + 1));
-  std::vector<std::uint32_t> firsts;
-  numbers.resize(places.size());
-  const std::size_t last_slot = slots.size() - 1;
-  for (std::size_t i = 0; i < places.size(); ++i) {
+  const auto hash_of = [&](std::uint32_t i) {
     std::uint64_t hash = class_at(places[i]);
     for (const std::uint64_t word : context.incidence.row(places[i]))
       hash = std::rotl(hash * 0x9e3779b97f4a7c15U, 29) + word;
-    std::size_t slot = mix_bits(hash) & last_slot;
-    while (slots[slot] != 0 && !equal(firsts[slots[slot] - 1], places[i])) slot = (slot + 1) & last_slot;
-    if (slots[slot] == 0) {
-      firsts.push_back(places[i]);
-      slots[slot] = firsts.size();
-    }
-    numbers[i] = slots[slot] - 1;
+    return mix_bits(hash);
+  };
+  numbers = first_equals(places.size(), hash_of, equal);
+  std::vector<std::uint32_t> firsts;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (numbers[i] == i) firsts.push_back(places[i]);
   }
+  number_by_first(numbers);
   return firsts;
 }
 

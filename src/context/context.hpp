@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "context/bit_matrix.hpp"
+#include "parallel/owners.hpp"
 
 namespace roughcut::formal {
 
@@ -63,13 +64,5 @@ struct DistinctObjects {
  private:
   std::size_t first_absence_;
 };
-
-/// 0, 1, ..., count - 1.
-template <class Place>
-std::vector<Place> first_places(std::size_t count) {
-  std::vector<Place> places(count);
-  for (std::size_t i = 0; i < count; ++i) places[i] = static_cast<Place>(i);
-  return places;
-}
 
 }  // namespace roughcut::formal

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "parallel/share_out.hpp"
+
 namespace roughcut::formal {
 namespace {
 
@@ -55,9 +57,9 @@ class Difference {
 }  // namespace
 
 /// One thread's part of a pass.
-class GranuleEngine::Tally {
+class GranuleEngine::ConflictCounter {
  public:
-  Tally(const GranuleEngine& engine, Extra extra, Literals candidates)
+  ConflictCounter(const GranuleEngine& engine, Extra extra, Literals candidates)
       : engine_(engine),
         objects_(engine.objects_),
         extra_(extra),
@@ -163,10 +165,10 @@ class GranuleEngine::Tally {
   std::vector<Totals> changes_;
 };
 
-GranuleEngine::GranuleEngine(DistinctObjects objects, Team team, const Conflicts& under_all,
+GranuleEngine::GranuleEngine(DistinctObjects objects, const Run& run, const Conflicts& under_all,
                              const Conflicts& under_start)
     : objects_(std::move(objects)),
-      team_(std::move(team)),
+      run_(run),
       rows_(std::ssize(objects_.stand_ins)),
       // A decision context has no use for logarithms.
       logs_(objects_.classes.empty() ? rows_ : 0) {
@@ -280,28 +282,28 @@ std::vector<GranuleEngine::Totals> GranuleEngine::pass(const std::vector<std::ui
   // Both halves of each change.
   std::vector<std::int64_t> sums(2 * changes.size());
   if (objects_.size() <= most_objects_in_one_go) {
-    count_batch(queries, extra, candidates, team_, counts, sums);
+    count_batch(
+        queries, extra, candidates, [&](double share) { run_.monitor.progress(share); }, counts, sums);
   } else {
-    std::size_t batch = first_batch * team_.size;
+    std::size_t batch = first_batch * run_.comm.size();
     const auto count_next = [&] {
       const std::size_t done = counts.size();
       const std::size_t size = std::min(batch, query_count - done);
       if (size == 0) return false;
-      Team team = team_;
-      team.progress = [&](double share) {
-        team_.progress((static_cast<double>(done) + share * static_cast<double>(size)) /
-                       static_cast<double>(query_count));
+      const auto progress = [&](double share) {
+        run_.monitor.progress((static_cast<double>(done) + share * static_cast<double>(size)) /
+                              static_cast<double>(query_count));
       };
       const double start = omp_get_wtime();
-      count_batch({&queries[done], size}, extra, candidates, team, counts, sums);
+      count_batch({&queries[done], size}, extra, candidates, progress, counts, sums);
       std::int64_t slow = omp_get_wtime() - start > batch_seconds ? 1 : 0;
-      team_.sum({&slow, 1});
+      run_.comm.sum({&slow, 1});
       batch = slow == 0 ? 2 * batch : batch;
       return true;
     };
     // Every run starts with the pass under all attributes, so that one is kept.
-    team_.journal->repeat(least_.empty() ? "granules" : Journal::within_request,
-                          Digest().with(last_.subset, queries, extra, candidates), count_next, counts, sums);
+    run_.repeat(least_.empty() ? "granules" : Journal::within_request,
+                Digest().with(last_.subset, queries, extra, candidates), count_next, counts, sums);
   }
   for (std::size_t i = 0; i < query_count; ++i) last_.counts[queries[i]] = counts[i];
   for (std::size_t i = 0; i < changes.size(); ++i) changes[i] = {sums[2 * i], sums[2 * i + 1]};
@@ -310,25 +312,25 @@ std::vector<GranuleEngine::Totals> GranuleEngine::pass(const std::vector<std::ui
 
 /// Appends the queries' conflicts to `counts`, and adds their part to `changes`.
 void GranuleEngine::count_batch(std::span<const std::uint32_t> queries, Extra extra,
-                                const Literals& candidates, const Team& team,
+                                const Literals& candidates, const std::function<void(double)>& progress,
                                 std::vector<std::int64_t>& counts, std::vector<std::int64_t>& changes) const {
   // The counts and then the changes, so that one reduction serves.
   std::vector<std::int64_t> sums(queries.size() + changes.size());
-  team.share_out(queries.size(), [&](const auto& next) {
-    Tally tally(*this, extra, candidates);
+  share_out(run_.comm, queries.size(), progress, [&](const auto& next) {
+    ConflictCounter counter(*this, extra, candidates);
     for (std::size_t first = 0, end = 0; next(first, end);) {
-      tally.count({&queries[first], end - first}, {&sums[first], end - first});
+      counter.count({&queries[first], end - first}, {&sums[first], end - first});
     }
 #pragma omp critical(granule_changes)
     for_each_bit(
         candidates.size(), [&](std::size_t i) { return candidates[i]; },
         [&](std::size_t literal) {
           std::int64_t* change = &sums[queries.size() + 2 * objects_.attribute_of(literal)];
-          change[0] += tally.changes()[literal].conflicts;
-          change[1] += tally.changes()[literal].logs;
+          change[0] += counter.changes()[literal].conflicts;
+          change[1] += counter.changes()[literal].logs;
         });
   });
-  team.sum(sums);
+  run_.comm.sum(sums);
   counts.insert(counts.end(), sums.begin(), sums.begin() + std::ssize(queries));
   for (std::size_t i = 0; i < changes.size(); ++i) changes[i] += sums[queries.size() + i];
 }

@@ -4,20 +4,20 @@
 
 #include "context/fixed_logs.hpp"
 #include "context/granule_index.hpp"
-#include "context/team.hpp"
+#include "parallel/run.hpp"
 #include "search/scorer.hpp"
 
 namespace roughcut::formal {
 
 /// Scores subsets of a context's attributes: by granular entropy, or in a decision context by the number of
-/// conflicts. All sums are whole numbers, so the bits depend on neither processes, threads nor SIMD target.
+/// conflicts. All sums are whole numbers, so the bits depend on neither ranks, threads nor SIMD target.
 ///
-/// Every process holds the packed context, and finds the granules of its share of the objects. The engine
+/// Every rank holds the packed context, and finds the granules of its share of the objects. The engine
 /// remembers each object's conflicts under the last subset, and passes over those that cannot have changed.
 class GranuleEngine : public Scorer {
  public:
   /// Collective. Counts whatever `under_all` leaves unknown. `under_start` spares work on subsets near it.
-  GranuleEngine(DistinctObjects objects, Team team, const Conflicts& under_all = {},
+  GranuleEngine(DistinctObjects objects, const Run& run, const Conflicts& under_all = {},
                 const Conflicts& under_start = {});
 
   Traits traits() const override;
@@ -45,7 +45,7 @@ class GranuleEngine : public Scorer {
   };
   /// What a pass finds besides the conflicts under its subset: the change from one attribute more, or less.
   enum class Extra { nothing, additions, removals, needed_removals };
-  class Tally;
+  class ConflictCounter;
 
   template <class Test>
   std::vector<std::uint32_t> objects_where(const Test& test) const;
@@ -54,7 +54,7 @@ class GranuleEngine : public Scorer {
   std::vector<Totals> pass(const std::vector<std::uint32_t>& objects, Extra extra,
                            const Literals& candidates = {});
   void count_batch(std::span<const std::uint32_t> queries, Extra extra, const Literals& candidates,
-                   const Team& team, std::vector<std::int64_t>& counts,
+                   const std::function<void(double)>& progress, std::vector<std::int64_t>& counts,
                    std::vector<std::int64_t>& changes) const;
   void count_under(const std::vector<int>& attributes);
   std::vector<Totals> changes_by_removal(const std::vector<int>& base, const std::vector<int>& candidates,
@@ -66,7 +66,7 @@ class GranuleEngine : public Scorer {
   Score score_of(Totals totals) const;
 
   DistinctObjects objects_;
-  Team team_;
+  Run run_;
   std::int64_t rows_;
   FixedLogs logs_;
   std::optional<GranuleIndex> index_;

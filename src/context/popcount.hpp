@@ -12,10 +12,12 @@ struct Piece {
   std::uint32_t weight_shift;
 };
 
+/// Σ popcount(members) × 2^weight_shift.
 std::int64_t count_members(std::span<const Piece> pieces);
 
 /// For each `wanted` literal, sets `counts[literal]` to the members that have it; other counts may change.
-/// A piece's members with a literal are those in `holders[piece.word * stride + literal]`.
+///
+///     counts[literal] = Σ_piece popcount(members & holders[word × stride + literal]) × 2^weight_shift
 void count_holders(std::span<const Piece> pieces, const std::uint64_t* holders, std::size_t stride,
                    Bits wanted, std::uint64_t* counts);
 

@@ -1,7 +1,6 @@
 #include "context/scale.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <optional>
 #include <unordered_map>
@@ -10,17 +9,14 @@
 #include "table/cell_text.hpp"
 #include "table/cleaning.hpp"
 #include "table/equal_width.hpp"
+#include "table/ranking.hpp"
+#include "text/yes_no.hpp"
 
 namespace roughcut::formal {
 namespace {
 
-struct Answers {
-  std::string_view yes;
-  std::string_view no;
-};
-
-/// The last pair is for later rows alone: as text, 0 and 1 are categories that the user asked for.
-constexpr std::array<Answers, 4> spellings{{{"x", "."}, {"true", "false"}, {"yes", "no"}, {"1", "0"}}};
+/// The first pair is for later rows alone: as text, 0 and 1 are categories that the user asked for.
+constexpr auto spellings = std::span(yes_no_words).subspan(2);
 
 std::string lower_case(std::string text) {
   for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -29,11 +25,7 @@ std::string lower_case(std::string text) {
 
 /// Unset if the text is neither.
 std::optional<bool> answer_in(const std::string& text) {
-  const std::string word = lower_case(text);
-  for (const Answers& answers : spellings) {
-    if (word == answers.yes || word == answers.no) return word == answers.yes;
-  }
-  return std::nullopt;
+  return roughcut::answer_in(lower_case(text), spellings);
 }
 
 /// Whether gaps are the column's way of saying no.
@@ -86,8 +78,7 @@ std::vector<std::string> interval_labels(const std::vector<std::string>& bounds)
 }
 
 std::int32_t interval_of(const Scale& scale, double value) {
-  return static_cast<std::int32_t>(std::lower_bound(scale.cuts.begin(), scale.cuts.end(), value) -
-                                   scale.cuts.begin());
+  return static_cast<std::int32_t>(points_below(scale.cuts, value));
 }
 
 /// Hands out the codes of a scale's categories, new ones included.
@@ -140,7 +131,7 @@ bool is_yes_no(const Column& column) {
     return std::none_of(column.values.begin(), column.values.end(),
                         [](double cell) { return std::abs(cell * (cell - 1)) > 0; });
   }
-  return std::any_of(spellings.begin(), spellings.end() - 1, [&](const Answers& answers) {
+  return std::any_of(spellings.begin() + 1, spellings.end(), [&](const YesNo& answers) {
     return std::all_of(column.levels.begin(), column.levels.end(), [&](const std::string& level) {
       return lower_case(level) == answers.yes || lower_case(level) == answers.no;
     });

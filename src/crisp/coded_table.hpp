@@ -4,11 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "parallel/layout.hpp"
 #include "table/discretize.hpp"
 
 namespace roughcut {
-
-using Row = std::uint32_t;
 
 /// A column of codes, in a byte each where they fit.
 class Codes {

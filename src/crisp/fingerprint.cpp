@@ -1,6 +1,6 @@
 #include "crisp/fingerprint.hpp"
 
-#include <bit>
+#include "table/equal_rows.hpp"
 
 namespace roughcut {
 
@@ -16,21 +16,10 @@ void add_attributes(std::span<Fingerprint> prints, const CodedTable& table, std:
 }
 
 Codes code_blocks(std::span<const Fingerprint> prints) {
-  constexpr Row vacant = ~Row{0};
-  std::vector<Row> first_rows(std::bit_ceil(2 * prints.size() + 1), vacant);
-  const std::size_t mask = first_rows.size() - 1;
-  std::vector<Code> codes(prints.size());
-  Code blocks = 0;
-  for (Row row = 0; row < prints.size(); ++row) {
-    std::size_t slot = prints[row].hash() & mask;
-    while (first_rows[slot] != vacant && prints[first_rows[slot]] != prints[row]) slot = (slot + 1) & mask;
-    if (first_rows[slot] == vacant) {
-      first_rows[slot] = row;
-      codes[row] = blocks++;
-    } else {
-      codes[row] = codes[first_rows[slot]];
-    }
-  }
+  std::vector<Code> codes = first_equals(
+      prints.size(), [&](Row row) { return prints[row].hash(); },
+      [&](Row a, Row b) { return prints[a] == prints[b]; });
+  const Code blocks = number_by_first(codes);
   return {codes, blocks};
 }
 

@@ -8,28 +8,12 @@
 namespace roughcut {
 namespace {
 
-/// Sorts a run of rows by a column, keeping the order of ties, and reports where each value's rows end.
-template <class Cell, class Report>
-void sort_run(std::span<Row> run, const Cell* codes, ValueCounter& counter, const Report& report) {
-  thread_local std::vector<Code> values;
-  thread_local std::vector<Row> unsorted;
-  const std::span<const Code> met = counter.count(run, codes, once);
-  values.assign(met.begin(), met.end());
-  if (values.size() > 1) {
-    std::sort(values.begin(), values.end());
-    Row next = 0;
-    for (const Code value : values) next += std::exchange(counter.counts[value], next);
-    unsorted.assign(run.begin(), run.end());
-    for (const Row row : unsorted) run[counter.counts[codes[row]]++] = row;
-  }
-  for (const Code value : values) report(std::exchange(counter.counts[value], 0));
-}
-
 /// Sorts rows by their codes, and returns whether each starts a granule.
 std::vector<bool> sort_by_codes(const CodedTable& table, std::vector<Row>& order) {
   std::vector<bool> starts(order.size() + 1);
   starts.front() = true;
   std::vector<std::span<Row>> runs{order};
+  std::vector<Row> unsorted;
   for (const Codes& column : table.columns) {
     ValueCounter counter(column.levels());
     for (const std::span<Row> run : std::exchange(runs, {})) {
@@ -39,7 +23,9 @@ std::vector<bool> sort_by_codes(const CodedTable& table, std::vector<Row>& order
         if (end - start > 1) runs.push_back(run.subspan(start, end - start));
         start = end;
       };
-      column.visit([&](const auto* codes) { sort_run(run, codes, counter, report); });
+      unsorted.assign(run.begin(), run.end());
+      column.visit(
+          [&](const auto* codes) { split_block(unsorted, codes, counter, true, run.data(), report); });
     }
   }
   return starts;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "table/ranking.hpp"
+
 namespace roughcut {
 
 Partition one_block(std::vector<Row> rows) {
@@ -12,7 +14,7 @@ Partition one_block(std::vector<Row> rows) {
 
 Partition rows_by_class(std::span<const std::int32_t> classes) {
   if (classes.empty()) return {};
-  std::vector<Row> next(1 + *std::max_element(classes.begin(), classes.end()));
+  std::vector<Row> next(count_codes(classes));
   for (const std::int32_t c : classes) ++next[c];
   std::exclusive_scan(next.begin(), next.end(), next.begin(), Row{0});
   std::vector<Row> rows(classes.size());

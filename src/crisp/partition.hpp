@@ -61,7 +61,7 @@ class ValueCounter {
 
   /// Returns the values met, in order of first appearance. A row counts `weight(row)` times, at least once.
   template <class Cell, class Weight>
-  std::span<const Code> count(BlockRows rows, const Cell* codes, const Weight& weight) {
+  std::span<Code> count(BlockRows rows, const Cell* codes, const Weight& weight) {
     std::size_t met = 0;
     for (const Row row : rows) {
       const Code value = codes[row];
@@ -79,6 +79,19 @@ class ValueCounter {
 
 inline constexpr auto once = [](Row) { return 1U; };
 
+/// Copies a block's rows to `parts`, grouped by their codes and otherwise in order, and tells `report` where
+/// each group ends. Groups stand in order of their codes if `sorted`, and else of first appearance.
+template <class Cell, class Report>
+void split_block(BlockRows block, const Cell* codes, ValueCounter& counter, bool sorted, Row* parts,
+                 const Report& report) {
+  const std::span<Code> values = counter.count(block, codes, once);
+  if (sorted) std::sort(values.begin(), values.end());
+  Row next = 0;
+  for (const Code value : values) next += std::exchange(counter.counts[value], next);
+  for (const Row row : block) parts[counter.counts[codes[row]]++] = row;
+  for (const Code value : values) report(std::exchange(counter.counts[value], 0));
+}
+
 /// Splits each block by a column, keeping the order of rows, and leaves out the parts that `keep` rejects.
 template <class Keep>
 Partition refine(const Partition& coarse, const Codes& column, const Keep& keep) {
@@ -89,20 +102,17 @@ Partition refine(const Partition& coarse, const Codes& column, const Keep& keep)
   column.visit([&](const auto* codes) {
     Row* const rows = fine.rows.data();
     for (std::size_t b = 0; b < coarse.size(); ++b) {
-      const std::span<const Code> values = counter.count(coarse[b], codes, once);
-      Row start = fine.starts.back();
-      Row next = start;
-      for (const Code value : values) next += std::exchange(counter.counts[value], next);
-      for (const Row row : coarse[b]) rows[counter.counts[codes[row]]++] = row;
-      for (const Code value : values) {
-        const Row end = std::exchange(counter.counts[value], 0);
+      const Row first = fine.starts.back();
+      Row start = first;
+      split_block(coarse[b], codes, counter, false, rows + first, [&](Row size) {
+        const Row end = first + size;
         if (keep(BlockRows(rows + start, rows + end))) {
           const Row kept = fine.starts.back();
           if (kept != start) std::copy(rows + start, rows + end, rows + kept);
           fine.starts.push_back(kept + end - start);
         }
         start = end;
-      }
+      });
     }
   });
   fine.rows.resize(fine.starts.back());

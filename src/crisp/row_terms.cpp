@@ -21,7 +21,7 @@ RowTerms::RowTerms(const CrispSettings& settings, const Target& target, std::spa
   }
   add_sums(whole_, 1, whole_sums_);
   has_classmates_ = has_classmates(target, groups);
-  const Code group_count = groups.empty() ? 0 : 1 + *std::max_element(groups.begin(), groups.end());
+  const Code group_count = count_codes(groups);
   if (group_count < groups.size()) groups_ = {std::vector<Code>(groups.begin(), groups.end()), group_count};
 }
 

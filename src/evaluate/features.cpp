@@ -30,8 +30,8 @@ std::vector<std::size_t> commonest(const std::vector<double>& counts, std::size_
 
 class Encoder {
  public:
-  Encoder(const Lesson& lesson, bool may_use_answers)
-      : lesson_(lesson), training_(lesson.training_rows()), may_use_answers_(may_use_answers) {}
+  Encoder(const TrainingSet& fold, bool may_use_answers)
+      : fold_(fold), training_(fold.training_rows()), may_use_answers_(may_use_answers) {}
 
   std::vector<std::vector<float>> features;
 
@@ -50,13 +50,13 @@ class Encoder {
 
   void add_categories(std::span<const double> values) {
     const std::vector<std::int32_t> codes = code_values(values);
-    std::vector<double> counts(1 + *std::max_element(codes.begin(), codes.end()));
+    std::vector<double> counts(count_codes(codes));
     for (std::size_t row = 0; row < training_; ++row) ++counts[codes[row]];
     std::vector<std::size_t> levels = commonest(counts, most_indicators + 1);
     if (levels.size() > most_indicators && may_use_answers_) {
-      const std::vector<double> means = lesson_.mean_outputs();
+      const std::vector<double> means = fold_.mean_outputs();
       for (const std::size_t output :
-           lesson_.classes > 2 ? commonest(means, most_encoded_classes) : std::vector<std::size_t>{0})
+           fold_.classes > 2 ? commonest(means, most_encoded_classes) : std::vector<std::size_t>{0})
         add_numbers(mean_answers(codes, counts.size(), output, means[output]));
       return;
     }
@@ -68,7 +68,7 @@ class Encoder {
  private:
   template <class Cell>
   void add(const Cell& cell) {
-    std::vector<float>& feature = features.emplace_back(lesson_.rows);
+    std::vector<float>& feature = features.emplace_back(fold_.rows);
     for (std::size_t row = 0; row < feature.size(); ++row) feature[row] = static_cast<float>(cell(row));
   }
 
@@ -77,15 +77,15 @@ class Encoder {
   std::vector<double> mean_answers(const std::vector<std::int32_t>& codes, std::size_t levels,
                                    std::size_t output, double usual) const {
     const auto fold_of = [&](std::size_t row) {
-      return row < training_ ? mix_bits(lesson_.groups[row] + 1) % inner_folds : inner_folds;
+      return row < training_ ? mix_bits(fold_.groups[row] + 1) % inner_folds : inner_folds;
     };
-    std::vector<double> encoded(lesson_.rows);
+    std::vector<double> encoded(fold_.rows);
     for (std::size_t fold = 0; fold <= inner_folds; ++fold) {
       std::vector<double> sums(levels);
       std::vector<double> counts(levels, prior_rows);
       for (std::size_t row = 0; row < training_; ++row) {
         if (fold_of(row) == fold) continue;
-        sums[codes[row]] += lesson_.ideal(row, output) - usual;
+        sums[codes[row]] += fold_.ideal(row, output) - usual;
         ++counts[codes[row]];
       }
       for (std::size_t row = 0; row < encoded.size(); ++row) {
@@ -95,7 +95,7 @@ class Encoder {
     return encoded;
   }
 
-  const Lesson& lesson_;
+  const TrainingSet& fold_;
   std::size_t training_;
   bool may_use_answers_;
 };
@@ -109,9 +109,9 @@ Moments moments_of(std::span<const double> values) {
   return {mean, static_cast<double>(std::sqrt(squares / (values.size() - count_missing(values))))};
 }
 
-Features make_features(const Lesson& lesson, bool may_use_answers) {
-  Encoder encoder(lesson, may_use_answers);
-  for (const Column& column : lesson.columns) {
+Features make_features(const TrainingSet& fold, bool may_use_answers) {
+  Encoder encoder(fold, may_use_answers);
+  for (const Column& column : fold.columns) {
     if (column.type == ColumnType::numeric) {
       encoder.add_numbers(column.values);
     } else {
@@ -119,8 +119,8 @@ Features make_features(const Lesson& lesson, bool may_use_answers) {
     }
   }
   Features features{encoder.features.size(), {}};
-  features.cells.reserve(features.width * lesson.rows);
-  for (std::size_t row = 0; row < lesson.rows; ++row) {
+  features.cells.reserve(features.width * fold.rows);
+  for (std::size_t row = 0; row < fold.rows; ++row) {
     for (const std::vector<float>& feature : encoder.features) features.cells.push_back(feature[row]);
   }
   return features;

@@ -6,7 +6,7 @@
 
 namespace roughcut {
 
-/// A lesson's rows as dense numbers, row after row.
+/// A training set's rows as dense numbers, row after row.
 struct Features {
   std::size_t width = 0;
   std::vector<float> cells;
@@ -16,7 +16,7 @@ struct Features {
 
 /// Standardises numbers, flags gaps and encodes categories, all by what the training rows show. Unless it
 /// `may_use_answers`, a column of many categories keeps just its commonest.
-Features make_features(const Lesson& lesson, bool may_use_answers);
+Features make_features(const TrainingSet& fold, bool may_use_answers);
 
 /// Mean and population standard deviation of the known values.
 struct Moments {

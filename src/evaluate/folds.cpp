@@ -9,8 +9,8 @@ namespace roughcut {
 
 std::vector<Split> stratified_folds(std::span<const std::int32_t> classes,
                                     std::span<const std::int32_t> groups, std::size_t folds, Random random) {
-  std::vector<std::vector<std::int32_t>> members(1 + *std::max_element(groups.begin(), groups.end()));
-  std::vector<double> class_rows(1 + *std::max_element(classes.begin(), classes.end()));
+  std::vector<std::vector<std::int32_t>> members(count_codes(groups));
+  std::vector<double> class_rows(count_codes(classes));
   for (std::size_t row = 0; row < classes.size(); ++row) {
     members[groups[row]].push_back(classes[row]);
     ++class_rows[classes[row]];

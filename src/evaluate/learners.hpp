@@ -6,9 +6,9 @@
 namespace roughcut {
 
 /// From OpenCV.
-Fit fit_trees(const Lesson& lesson, const Features& features, const ModelSettings& settings, bool forest);
-Fit fit_network(const Lesson& lesson, const Features& features, const ModelSettings& settings);
-Fit fit_kmeans(const Lesson& lesson, const Features& features, const ModelSettings& settings);
+Fit fit_trees(const TrainingSet& fold, const Features& features, const ModelSettings& settings, bool forest);
+Fit fit_network(const TrainingSet& fold, const Features& features, const ModelSettings& settings);
+Fit fit_kmeans(const TrainingSet& fold, const Features& features, const ModelSettings& settings);
 
 /// Turns each row's logarithms of odds into probabilities.
 void softmax(std::vector<double>& scores, std::size_t classes);

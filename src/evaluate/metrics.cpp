@@ -97,26 +97,25 @@ double normalized_mutual_information(Values truth, std::span<const std::int32_t>
 
 }  // namespace
 
-Figures judge(const Fit& fit, const Lesson& lesson, Values truth, std::size_t positive) {
+Figures judge(const Fit& fit, const TrainingSet& fold, Values truth, std::size_t positive) {
   Figures figures{.rules = fit.rules, .rule_length = fit.rule_length, .coverage = fit.coverage};
-  const std::size_t training = lesson.training_rows();
+  const std::size_t training = fold.training_rows();
   const Values said = std::span(fit.predictions).subspan(training);
-  if (lesson.classes == 0) {
+  if (fold.classes == 0) {
     figures.rmse = rmse(truth, said);
-    figures.train_rmse = rmse(lesson.answers, fit.predictions);
+    figures.train_rmse = rmse(fold.answers, fit.predictions);
     if (const double spread = moments_of(truth).deviation; spread > 0)
       figures.r2 = 1 - std::pow(figures.rmse / spread, 2);
     return figures;
   }
   figures.accuracy = accuracy(truth, said);
-  figures.train_accuracy = accuracy(lesson.answers, fit.predictions);
-  judge_classes(truth, said, lesson.classes, positive, figures);
+  figures.train_accuracy = accuracy(fold.answers, fit.predictions);
+  judge_classes(truth, said, fold.classes, positive, figures);
   if (!fit.clusters.empty())
     figures.nmi = normalized_mutual_information(truth, std::span(fit.clusters).subspan(training));
-  if (lesson.classes == 2) {
+  if (fold.classes == 2) {
     std::vector<double> scores;
-    for (std::size_t row = training; row < lesson.rows; ++row)
-      scores.push_back(fit.scores[2 * row + positive]);
+    for (std::size_t row = training; row < fold.rows; ++row) scores.push_back(fit.scores[2 * row + positive]);
     judge_ranking(truth, scores, static_cast<double>(positive), figures);
   }
   return figures;

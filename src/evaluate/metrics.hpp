@@ -31,7 +31,7 @@ struct Figures {
 };
 
 /// `truth` has the test rows' answers. `positive` is the class of interest, if there are two.
-Figures judge(const Fit& fit, const Lesson& lesson, std::span<const double> truth, std::size_t positive);
+Figures judge(const Fit& fit, const TrainingSet& fold, std::span<const double> truth, std::size_t positive);
 
 /// The mean over pairs of selections of the share of their union that both have. Each is sorted.
 double stability(const std::vector<std::vector<std::size_t>>& selections);

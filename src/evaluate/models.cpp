@@ -13,22 +13,22 @@
 namespace roughcut {
 namespace {
 
-Fit fit_constant(const Lesson& lesson) {
-  const std::vector<double> means = lesson.mean_outputs();
+Fit fit_constant(const TrainingSet& fold) {
+  const std::vector<double> means = fold.mean_outputs();
   Fit fit;
-  for (std::size_t row = 0; row < lesson.rows; ++row)
+  for (std::size_t row = 0; row < fold.rows; ++row)
     fit.scores.insert(fit.scores.end(), means.begin(), means.end());
   return fit;
 }
 
 /// One logistic model for each class against the rest, or ridge regression for a continuous target.
-Fit fit_linear(const Lesson& lesson, const Features& features) {
+Fit fit_linear(const TrainingSet& fold, const Features& features) {
   static const bool silent = (set_print_string_function([](const char*) {}), true);
   static_cast<void>(silent);
   const auto bias_index = static_cast<int>(features.width + 1);
   std::vector<feature_node> nodes;
   std::vector<std::size_t> starts;
-  for (std::size_t row = 0; row < lesson.rows; ++row) {
+  for (std::size_t row = 0; row < fold.rows; ++row) {
     starts.push_back(nodes.size());
     int index = 0;
     for (const float cell : features.row(row)) {
@@ -39,54 +39,54 @@ Fit fit_linear(const Lesson& lesson, const Features& features) {
   std::vector<feature_node*> rows;
   rows.reserve(starts.size());
   for (const std::size_t start : starts) rows.push_back(&nodes[start]);
-  const Moments unit = lesson.classes > 0 ? Moments{0, 1} : moments_of(lesson.answers);
-  std::vector<double> answers = lesson.answers;
+  const Moments unit = fold.classes > 0 ? Moments{0, 1} : moments_of(fold.answers);
+  std::vector<double> answers = fold.answers;
   for (double& answer : answers) answer = (answer - unit.mean) / unit.deviation;
 
   const problem task{static_cast<int>(answers.size()), bias_index, answers.data(), rows.data(), 1};
   parameter settings{};
-  settings.solver_type = lesson.classes > 0 ? L2R_LR : L2R_L2LOSS_SVR;
+  settings.solver_type = fold.classes > 0 ? L2R_LR : L2R_L2LOSS_SVR;
   settings.eps = 1e-3;
   settings.C = 1;
   const auto destroy = [](model* trained) { free_and_destroy_model(&trained); };
   const std::unique_ptr<model, decltype(destroy)> trained(train(&task, &settings), destroy);
 
-  Fit fit{std::vector<double>(lesson.rows * lesson.outputs())};
-  std::vector<double> chances(lesson.classes);
-  for (std::size_t row = 0; row < lesson.rows; ++row) {
-    if (lesson.classes == 0) {
+  Fit fit{std::vector<double>(fold.rows * fold.outputs())};
+  std::vector<double> chances(fold.classes);
+  for (std::size_t row = 0; row < fold.rows; ++row) {
+    if (fold.classes == 0) {
       fit.scores[row] = unit.mean + unit.deviation * ::predict(trained.get(), rows[row]);
       continue;
     }
     predict_probability(trained.get(), rows[row], chances.data());
     for (int k = 0; k < trained->nr_class; ++k)
-      fit.scores[row * lesson.classes + trained->label[k]] = chances[k];
+      fit.scores[row * fold.classes + trained->label[k]] = chances[k];
   }
   return fit;
 }
 
 /// All rows, cut where the training rows say. Test rows are of class 0.
-CodedTable discretized(const Lesson& lesson, const DiscretizeSettings& cutting) {
-  CodedTable table{{}, {lesson.answers.begin(), lesson.answers.end()}};
-  for (const Column& column : lesson.columns) {
+CodedTable discretized(const TrainingSet& fold, const DiscretizeSettings& cutting) {
+  CodedTable table{{}, {fold.answers.begin(), fold.answers.end()}};
+  for (const Column& column : fold.columns) {
     Column training = column;
-    training.values.resize(lesson.training_rows());
+    training.values.resize(fold.training_rows());
     table.columns.push_back(coded(learn_coding(training, table.classes, cutting), column));
   }
-  table.classes.resize(lesson.rows);
+  table.classes.resize(fold.rows);
   return table;
 }
 
 /// Each value gets one made-up row for every class, shared out as the classes are. A value that training
 /// lacks then favours none.
-Fit fit_bayes(const Lesson& lesson, const CodedTable& table) {
-  const std::size_t classes = lesson.classes;
-  const std::vector<double> shares = lesson.mean_outputs();
-  Fit fit = fit_constant(lesson);
+Fit fit_bayes(const TrainingSet& fold, const CodedTable& table) {
+  const std::size_t classes = fold.classes;
+  const std::vector<double> shares = fold.mean_outputs();
+  Fit fit = fit_constant(fold);
   for (double& score : fit.scores) score = std::log(score);
   for (const Codes& column : table.columns) {
     std::vector<double> evidence(column.levels() * classes);
-    for (std::size_t row = 0; row < lesson.training_rows(); ++row)
+    for (std::size_t row = 0; row < fold.training_rows(); ++row)
       ++evidence[column[row] * classes + table.classes[row]];
     for (std::size_t i = 0; i < evidence.size(); ++i) {
       if (evidence[i] > 0)
@@ -99,9 +99,9 @@ Fit fit_bayes(const Lesson& lesson, const CodedTable& table) {
   return fit;
 }
 
-Fit fit_rules(Model learner, const Lesson& lesson, const CodedTable& table) {
-  std::vector<Row> training(lesson.training_rows());
-  std::vector<std::size_t> class_rows(lesson.classes);
+Fit fit_rules(Model learner, const TrainingSet& fold, const CodedTable& table) {
+  std::vector<Row> training(fold.training_rows());
+  std::vector<std::size_t> class_rows(fold.classes);
   for (Row row = 0; row < training.size(); ++row) {
     training[row] = row;
     ++class_rows[table.classes[row]];
@@ -110,7 +110,7 @@ Fit fit_rules(Model learner, const Lesson& lesson, const CodedTable& table) {
   const std::vector<Rule> rules = learner == Model::id3    ? leaf_rules(id3(granules))
                                   : learner == Model::lem2 ? lem2(granules, RuleKinds::both)
                                                            : value_reduction(granules, RuleKinds::both).rules;
-  Fit fit = fit_constant(lesson);
+  Fit fit = fit_constant(fold);
   std::size_t conditions = 0;
   for (const Rule& rule : rules) conditions += rule.conditions.size();
   std::size_t covered = 0;
@@ -121,7 +121,7 @@ Fit fit_rules(Model learner, const Lesson& lesson, const CodedTable& table) {
     if (prediction.rule < 0) continue;
     // The rule's confidence, with one more row that is shared out as the classes are.
     const Rule& rule = rules[prediction.rule];
-    const std::span<double> scores = std::span(fit.scores).subspan(row * lesson.classes, lesson.classes);
+    const std::span<double> scores = std::span(fit.scores).subspan(row * fold.classes, fold.classes);
     const double usual = scores[rule.decision];
     const double trust = (static_cast<double>(rule.support) + usual) / static_cast<double>(rule.matches + 1);
     for (double& score : scores) score *= usual < 1 ? (1 - trust) / (1 - usual) : 0;
@@ -129,29 +129,29 @@ Fit fit_rules(Model learner, const Lesson& lesson, const CodedTable& table) {
   }
   fit.rules = static_cast<double>(rules.size());
   fit.rule_length = static_cast<double>(conditions) / std::max(1.0, fit.rules);
-  fit.coverage = static_cast<double>(covered) / static_cast<double>(lesson.rows - training.size());
+  fit.coverage = static_cast<double>(covered) / static_cast<double>(fold.rows - training.size());
   return fit;
 }
 
-Fit scores_by(Model model, const Lesson& lesson, const ModelSettings& settings) {
-  const std::vector<double>& answers = lesson.answers;
-  if (lesson.columns.empty() ||
+Fit scores_by(Model model, const TrainingSet& fold, const ModelSettings& settings) {
+  const std::vector<double>& answers = fold.answers;
+  if (fold.columns.empty() ||
       std::adjacent_find(answers.begin(), answers.end(), std::not_equal_to()) == answers.end()) {
-    return fit_constant(lesson);
+    return fit_constant(fold);
   }
-  if (model == Model::bayes) return fit_bayes(lesson, discretized(lesson, settings.cutting));
-  if (model >= Model::id3) return fit_rules(model, lesson, discretized(lesson, settings.cutting));
-  const Features features = make_features(lesson, model != Model::kmeans);
-  if (features.width == 0) return fit_constant(lesson);
-  if (model == Model::logistic) return fit_linear(lesson, features);
-  if (model == Model::network) return fit_network(lesson, features, settings);
-  if (model == Model::kmeans) return fit_kmeans(lesson, features, settings);
-  return fit_trees(lesson, features, settings, model == Model::forest);
+  if (model == Model::bayes) return fit_bayes(fold, discretized(fold, settings.cutting));
+  if (model >= Model::id3) return fit_rules(model, fold, discretized(fold, settings.cutting));
+  const Features features = make_features(fold, model != Model::kmeans);
+  if (features.width == 0) return fit_constant(fold);
+  if (model == Model::logistic) return fit_linear(fold, features);
+  if (model == Model::network) return fit_network(fold, features, settings);
+  if (model == Model::kmeans) return fit_kmeans(fold, features, settings);
+  return fit_trees(fold, features, settings, model == Model::forest);
 }
 
 }  // namespace
 
-std::vector<double> Lesson::mean_outputs() const {
+std::vector<double> TrainingSet::mean_outputs() const {
   std::vector<double> means(outputs());
   for (std::size_t row = 0; row < answers.size(); ++row) {
     for (std::size_t k = 0; k < means.size(); ++k) means[k] += ideal(row, k);
@@ -170,12 +170,12 @@ void softmax(std::vector<double>& scores, std::size_t classes) {
   }
 }
 
-Fit fit_model(Model model, const Lesson& lesson, const ModelSettings& settings) {
-  Fit fit = scores_by(model, lesson, settings);
-  if (lesson.classes == 0) fit.predictions = fit.scores;
-  for (std::size_t row = fit.predictions.size(); row < lesson.rows; ++row) {
-    const double* first = &fit.scores[row * lesson.classes];
-    fit.predictions.push_back(static_cast<double>(std::max_element(first, first + lesson.classes) - first));
+Fit fit_model(Model model, const TrainingSet& fold, const ModelSettings& settings) {
+  Fit fit = scores_by(model, fold, settings);
+  if (fold.classes == 0) fit.predictions = fit.scores;
+  for (std::size_t row = fit.predictions.size(); row < fold.rows; ++row) {
+    const double* first = &fit.scores[row * fold.classes];
+    fit.predictions.push_back(static_cast<double>(std::max_element(first, first + fold.classes) - first));
   }
   return fit;
 }

@@ -20,7 +20,7 @@ constexpr bool suits_numbers(Model model) {
 }
 
 /// What a model may know: the cells of all rows, the training rows first, but the answers of those alone.
-struct Lesson {
+struct TrainingSet {
   std::size_t rows = 0;
   std::vector<Column> columns;
   /// Class codes, or the numbers of a continuous target.
@@ -48,7 +48,7 @@ struct ModelSettings {
   std::uint64_t seed = 1;
 };
 
-/// What a model says of each of a lesson's rows.
+/// What a model says of each of a training set's rows.
 struct Fit {
   /// Row after row, a probability for each class, or else the predicted number.
   std::vector<double> scores;
@@ -63,6 +63,6 @@ struct Fit {
 };
 
 /// Learns from the training rows on one thread, with the same bits on any. Threads may call it at once.
-Fit fit_model(Model model, const Lesson& lesson, const ModelSettings& settings);
+Fit fit_model(Model model, const TrainingSet& fold, const ModelSettings& settings);
 
 }  // namespace roughcut

@@ -5,6 +5,7 @@
 
 #include "evaluate/learners.hpp"
 #include "random.hpp"
+#include "table/ranking.hpp"
 
 namespace roughcut {
 namespace {
@@ -36,27 +37,27 @@ cv::Mat first_rows(const Features& features, std::size_t rows) {
 }
 
 /// Gives each row the mean answer of the training rows in its cell, times `weight`.
-void add_cell_means(const Lesson& lesson, const std::vector<std::int32_t>& cell_of, std::size_t cells,
+void add_cell_means(const TrainingSet& fold, const std::vector<std::int32_t>& cell_of, std::size_t cells,
                     double weight, std::vector<double>& scores) {
-  const std::size_t outputs = lesson.outputs();
+  const std::size_t outputs = fold.outputs();
   std::vector<double> sums(cells * outputs);
   std::vector<double> counts(cells);
-  for (std::size_t row = 0; row < lesson.training_rows(); ++row) {
+  for (std::size_t row = 0; row < fold.training_rows(); ++row) {
     ++counts[cell_of[row]];
-    for (std::size_t k = 0; k < outputs; ++k) sums[cell_of[row] * outputs + k] += lesson.ideal(row, k);
+    for (std::size_t k = 0; k < outputs; ++k) sums[cell_of[row] * outputs + k] += fold.ideal(row, k);
   }
-  for (std::size_t row = 0; row < lesson.rows; ++row) {
+  for (std::size_t row = 0; row < fold.rows; ++row) {
     const double share = weight / std::max(1.0, counts[cell_of[row]]);
     for (std::size_t k = 0; k < outputs; ++k)
       scores[row * outputs + k] += share * sums[cell_of[row] * outputs + k];
   }
 }
 
-cv::Mat tree_responses(const Lesson& lesson) {
-  const Moments moments = lesson.classes > 0 ? Moments{0, 1} : moments_of(lesson.answers);
+cv::Mat tree_responses(const TrainingSet& fold) {
+  const Moments moments = fold.classes > 0 ? Moments{0, 1} : moments_of(fold.answers);
   cv::Mat responses;
-  cv::Mat(lesson.answers)
-      .convertTo(responses, lesson.classes > 0 ? CV_32S : CV_32F, 1 / moments.deviation,
+  cv::Mat(fold.answers)
+      .convertTo(responses, fold.classes > 0 ? CV_32S : CV_32F, 1 / moments.deviation,
                  -moments.mean / moments.deviation);
   return responses;
 }
@@ -71,24 +72,24 @@ cv::Ptr<cv::ml::DTrees> make_forest(int trees, std::size_t width) {
 
 }  // namespace
 
-Fit fit_trees(const Lesson& lesson, const Features& features, const ModelSettings& settings, bool forest) {
+Fit fit_trees(const TrainingSet& fold, const Features& features, const ModelSettings& settings, bool forest) {
   make_repeatable(settings.seed);
-  const std::size_t training = lesson.training_rows();
+  const std::size_t training = fold.training_rows();
   const auto model = forest ? make_forest(settings.trees, features.width) : cv::ml::DTrees::create();
   model->setMaxDepth(deepest_tree);
   model->setMinSampleCount(std::max(1, static_cast<int>(leaf_share * static_cast<double>(training))));
   model->setCVFolds(0);
   model->setRegressionAccuracy(0);
-  model->train(first_rows(features, training), cv::ml::ROW_SAMPLE, tree_responses(lesson));
+  model->train(first_rows(features, training), cv::ml::ROW_SAMPLE, tree_responses(fold));
 
   // OpenCV's leaves hold one class, which ranks rows too coarsely for an AUC.
   const auto& nodes = model->getNodes();
   const auto& splits = model->getSplits();
   const auto& roots = model->getRoots();
-  Fit fit{std::vector<double>(lesson.rows * lesson.outputs())};
-  std::vector<std::int32_t> leaves(lesson.rows);
+  Fit fit{std::vector<double>(fold.rows * fold.outputs())};
+  std::vector<std::int32_t> leaves(fold.rows);
   for (const int root : roots) {
-    for (std::size_t row = 0; row < lesson.rows; ++row) {
+    for (std::size_t row = 0; row < fold.rows; ++row) {
       int node = root;
       while (nodes[node].split >= 0) {
         const auto& split = splits[nodes[node].split];
@@ -96,27 +97,26 @@ Fit fit_trees(const Lesson& lesson, const Features& features, const ModelSetting
       }
       leaves[row] = node - root;
     }
-    add_cell_means(lesson, leaves, 1 + *std::max_element(leaves.begin(), leaves.end()),
-                   1.0 / static_cast<double>(roots.size()), fit.scores);
+    add_cell_means(fold, leaves, count_codes(leaves), 1.0 / static_cast<double>(roots.size()), fit.scores);
   }
   return fit;
 }
 
-Fit fit_network(const Lesson& lesson, const Features& features, const ModelSettings& settings) {
+Fit fit_network(const TrainingSet& fold, const Features& features, const ModelSettings& settings) {
   using cv::ml::ANN_MLP;
   make_repeatable(settings.seed);
-  const auto outputs = static_cast<int>(lesson.outputs());
-  const Moments moments = moments_of(lesson.answers);
-  const Moments unit = lesson.classes > 0 ? Moments{0.5, 0.5}
-                                          : Moments{moments.mean, moments.deviation / output_per_deviation};
-  const cv::Mat all = first_rows(features, lesson.rows);
+  const auto outputs = static_cast<int>(fold.outputs());
+  const Moments moments = moments_of(fold.answers);
+  const Moments unit =
+      fold.classes > 0 ? Moments{0.5, 0.5} : Moments{moments.mean, moments.deviation / output_per_deviation};
+  const cv::Mat all = first_rows(features, fold.rows);
   std::array<cv::Mat, 2> inputs;
   std::array<cv::Mat, 2> wanted;
-  for (int row = 0; row < static_cast<int>(lesson.training_rows()); ++row) {
-    const bool held_out = row > 0 && Random(settings.seed, lesson.groups[row]).below(held_out_one_in) == 0;
+  for (int row = 0; row < static_cast<int>(fold.training_rows()); ++row) {
+    const bool held_out = row > 0 && Random(settings.seed, fold.groups[row]).below(held_out_one_in) == 0;
     cv::Mat1f ideal(1, outputs);
     for (int k = 0; k < outputs; ++k)
-      ideal(k) = static_cast<float>((lesson.ideal(row, k) - unit.mean) / unit.deviation);
+      ideal(k) = static_cast<float>((fold.ideal(row, k) - unit.mean) / unit.deviation);
     inputs.at(held_out ? 1 : 0).push_back(all.row(row));
     wanted.at(held_out ? 1 : 0).push_back(cv::Mat(ideal));
   }
@@ -142,27 +142,25 @@ Fit fit_network(const Lesson& lesson, const Features& features, const ModelSetti
     }
   }
   Fit fit{{best.begin(), best.end()}};
-  for (double& score : fit.scores)
-    score = lesson.classes > 0 ? 2 * score : unit.mean + unit.deviation * score;
-  if (lesson.classes > 0) softmax(fit.scores, lesson.classes);
+  for (double& score : fit.scores) score = fold.classes > 0 ? 2 * score : unit.mean + unit.deviation * score;
+  if (fold.classes > 0) softmax(fit.scores, fold.classes);
   return fit;
 }
 
-Fit fit_kmeans(const Lesson& lesson, const Features& features, const ModelSettings& settings) {
+Fit fit_kmeans(const TrainingSet& fold, const Features& features, const ModelSettings& settings) {
   make_repeatable(settings.seed);
-  const std::size_t clusters = std::min(lesson.classes, lesson.training_rows());
+  const std::size_t clusters = std::min(fold.classes, fold.training_rows());
   cv::Mat labels;
   cv::Mat centres;
-  cv::kmeans(first_rows(features, lesson.training_rows()), static_cast<int>(clusters), labels,
+  cv::kmeans(first_rows(features, fold.training_rows()), static_cast<int>(clusters), labels,
              {cv::TermCriteria::MAX_ITER | cv::TermCriteria::EPS, 100, 1e-3}, kmeans_starts,
              cv::KMEANS_PP_CENTERS, centres);
   cv::Mat distances;
   cv::Mat1i nearest;
-  cv::batchDistance(first_rows(features, lesson.rows), centres, distances, CV_32F, nearest, cv::NORM_L2SQR,
-                    1);
-  Fit fit{.scores = std::vector<double>(lesson.rows * lesson.classes),
+  cv::batchDistance(first_rows(features, fold.rows), centres, distances, CV_32F, nearest, cv::NORM_L2SQR, 1);
+  Fit fit{.scores = std::vector<double>(fold.rows * fold.classes),
           .clusters = {nearest.begin(), nearest.end()}};
-  add_cell_means(lesson, fit.clusters, clusters, 1, fit.scores);
+  add_cell_means(fold, fit.clusters, clusters, 1, fit.scores);
   return fit;
 }
 

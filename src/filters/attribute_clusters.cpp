@@ -31,7 +31,7 @@ bool Dependence::beats_chance(double uncertainty, const Counted& one, const Coun
 
 Clusters cluster_attributes(InformationTable& table, std::vector<int> order, double least,
                             std::size_t leaders, const std::function<void(double)>& progress) {
-  const Dependence dependence(least, table.peers.whole_rows, 0.5 * table.size() * table.size());
+  const Dependence dependence(least, table.own_rows.whole, 0.5 * table.size() * table.size());
   const auto all = static_cast<double>(order.size());
   Clusters clusters;
   const auto add_cluster = [&] {
@@ -53,7 +53,7 @@ Clusters cluster_attributes(InformationTable& table, std::vector<int> order, dou
     progress(1 - std::pow(static_cast<double>(left - turn - 1) / all, 2));
     return true;
   };
-  table.peers.journal->repeat("clusters", Digest().with(order, least, leaders), add_cluster, order, clusters);
+  table.run.repeat("clusters", Digest().with(order, least, leaders), add_cluster, order, clusters);
   return clusters;
 }
 

@@ -64,7 +64,7 @@ Filtered pick_forward(const InformationTable& table, std::vector<double> relevan
     settings.progress(static_cast<double>(picks.size()) / static_cast<double>(count));
     return true;
   };
-  table.peers.journal->repeat("picks", Digest().with(scores), pick, picks, left, scores, sums);
+  table.run.repeat("picks", Digest().with(scores), pick, picks, left, scores, sums);
   for (const int attribute : picks) {
     const bool past_rule = is_past_rule(selection.chosen.size(), attribute);
     if (past_rule && !settings.count) {
@@ -144,7 +144,7 @@ std::vector<double> sum_over_pairs(InformationTable& table, std::span<const int>
     progress(std::pow(static_cast<double>(i) / static_cast<double>(attributes.size()), 2));
     return true;
   };
-  table.peers.journal->repeat("pairs", Digest().with(attributes, measure), add_pairs, i, sums);
+  table.run.repeat("pairs", Digest().with(attributes, measure), add_pairs, i, sums);
   return sums;
 }
 
@@ -198,7 +198,7 @@ Filtered fcbf(InformationTable& table, const Counted& target, double delta, cons
     settings.progress(static_cast<double>(++turn) / static_cast<double>(kept.size()));
     return true;
   };
-  table.peers.journal->repeat("cover", Digest().with(kept), remove_covered, turn, kept, result.covered_by);
+  table.run.repeat("cover", Digest().with(kept), remove_covered, turn, kept, result.covered_by);
   result.select(kept, settings,
                 kept.empty() ? fmt::format("no attribute's SU with the target is above {:g}", delta)
                              : "every other attribute is irrelevant or redundant");

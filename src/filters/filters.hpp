@@ -3,7 +3,7 @@
 #include "filters/information.hpp"
 #include "search/search.hpp"
 
-/// The selectors of docs/filters.md. Every peer runs them, and gets the same answer.
+/// The selectors of docs/filters.md. Every rank runs them, and gets the same answer.
 namespace roughcut {
 
 inline constexpr double filter_tolerance = 1e-9;

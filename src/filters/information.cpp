@@ -6,6 +6,7 @@
 
 #include "crisp/count_log.hpp"
 #include "crisp/partition.hpp"
+#include "crisp/shard.hpp"
 #include "filters/plane_kernel.hpp"
 
 namespace roughcut {
@@ -18,8 +19,8 @@ constexpr std::size_t most_plane_pairs = 100;
 constexpr std::size_t tables_worth_threads = 4096;
 
 /// A larger count table would be mostly empty, and cost more to send than the rows do.
-std::size_t most_table_cells(const Peers& peers) {
-  return std::clamp<std::size_t>(peers.whole_rows / peers.count, 1024, cells_in_batch);
+std::size_t most_table_cells(const Comm& comm, const RowRun& own_rows) {
+  return std::clamp<std::size_t>(own_rows.whole / comm.size(), 1024, cells_in_batch);
 }
 
 void count_densely(const Codes& first, const Codes& second, std::uint32_t* inner) {
@@ -62,9 +63,9 @@ void sort_distinct(std::vector<std::uint64_t>& values) {
 
 }  // namespace
 
-InformationTable::InformationTable(const Peers& all, std::vector<Variable> attributes)
-    : peers(all), count_logs_(all.whole_rows + 1) {
-  const auto rows = static_cast<std::uint32_t>(peers.whole_rows);
+InformationTable::InformationTable(const Run& all, std::size_t whole_rows, std::vector<Variable> attributes)
+    : run(all), own_rows(whole_rows, all.comm.rank(), all.comm.size()), count_logs_(whole_rows + 1) {
+  const auto rows = static_cast<std::uint32_t>(own_rows.whole);
   const double scale =
       std::ldexp(1, 60 - static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count_log(rows)))));
   for (std::uint32_t c = 0; c <= rows; ++c) count_logs_[c] = std::llround(count_log(c) * scale);
@@ -73,9 +74,9 @@ InformationTable::InformationTable(const Peers& all, std::vector<Variable> attri
   std::vector<std::size_t> starts{0};
   for (const Variable& variable : attributes) starts.push_back(starts.back() + variable.levels());
   std::vector<std::uint32_t> counts(starts.back());
-#pragma omp parallel for schedule(dynamic, 8) if (peers.own_rows * attributes.size() > codes_worth_threads)
+#pragma omp parallel for schedule(dynamic, 8) if (own_rows.size * attributes.size() > codes_worth_threads)
   for (std::size_t a = 0; a < attributes.size(); ++a) attributes[a].count_codes(&counts[starts[a]]);
-  peers.sum(counts);
+  run.comm.sum(counts);
   for (std::size_t a = 0; a < attributes.size(); ++a) {
     attributes_.push_back({std::move(attributes[a]), {&counts[starts[a]], counts.data() + starts[a + 1]}});
     Counted& added = attributes_.back();
@@ -83,7 +84,7 @@ InformationTable::InformationTable(const Peers& all, std::vector<Variable> attri
     briefs_.push_back({added.variable.levels(), rows - added.counts[0], added.count_logs, added.entropy,
                        no_table, added.variable.is_sparse()});
   }
-  index_ = {peers.own_rows, [&](const auto& add) {
+  index_ = {own_rows.size, [&](const auto& add) {
               for (int a = 0; a < size(); ++a) {
                 if (!briefs_[a].is_sparse) continue;
                 attributes_[a].variable.for_each_cell([&](Row row, Code code) { add(row, {a, code}); });
@@ -93,7 +94,7 @@ InformationTable::InformationTable(const Peers& all, std::vector<Variable> attri
 
 void InformationTable::sum_up(Counted& counted) const {
   std::vector<std::uint32_t>& counts = counted.counts;
-  counts[0] = peers.whole_rows - std::accumulate(counts.begin() + 1, counts.end(), 0U);
+  counts[0] = own_rows.whole - std::accumulate(counts.begin() + 1, counts.end(), 0U);
   for (const std::uint32_t c : counts) counted.count_logs += count_logs_[c];
   counted.entropy = static_cast<double>(count_logs_.back() - counted.count_logs) * unit_;
 }
@@ -102,22 +103,22 @@ Counted InformationTable::count(Variable variable) const {
   Counted counted{std::move(variable)};
   counted.counts.resize(counted.variable.levels());
   counted.variable.count_codes(counted.counts.data());
-  peers.sum(counted.counts);
+  run.comm.sum(counted.counts);
   sum_up(counted);
   return counted;
 }
 
 Counted InformationTable::join(const Counted& first, const Counted& second) const {
   const std::uint64_t width = second.variable.levels();
-  std::vector<std::uint64_t> pairs(peers.own_rows);
+  std::vector<std::uint64_t> pairs(own_rows.size);
   const Codes high = first.variable.spread();
   const Codes low = second.variable.spread();
   for (std::size_t row = 0; row < pairs.size(); ++row) pairs[row] = high[row] * width + low[row];
   std::uint64_t levels = first.variable.levels() * width;
-  if (levels > most_table_cells(peers)) {
+  if (levels > most_table_cells(run.comm, own_rows)) {
     std::vector<std::uint64_t> met = pairs;
     sort_distinct(met);
-    met = peers.gather(met);
+    met = joined(run.comm.all_gather(met));
     sort_distinct(met);
     for (std::uint64_t& pair : pairs) pair = std::lower_bound(met.begin(), met.end(), pair) - met.begin();
     levels = met.size();
@@ -177,12 +178,12 @@ void InformationTable::sum_by_tables(const Counted& with, std::span<const int> a
       }
     });
   }
-  const std::size_t work = one_by_one.size() * (peers.whole_rows - with.counts[0]) / peers.count;
+  const std::size_t work = one_by_one.size() * (own_rows.whole - with.counts[0]) / run.comm.size();
 #pragma omp parallel for schedule(guided) if (work > 8 * codes_worth_threads)
   for (const std::size_t i : one_by_one) {
     count_pairs(attributes_[attributes[places[i]]].variable, with.variable, &tables[starts[i]]);
   }
-  peers.sum(tables);
+  run.comm.sum(tables);
 #pragma omp parallel for if (places.size() > tables_worth_threads)
   for (std::size_t i = 0; i < places.size(); ++i) {
     const int attribute = attributes[places[i]];
@@ -193,11 +194,16 @@ void InformationTable::sum_by_tables(const Counted& with, std::span<const int> a
 
 void InformationTable::sum_by_blocks(const Counted& with, std::span<const int> attributes,
                                      std::span<const int> places, std::span<std::int64_t> sums) const {
-  CodedTable rows{{}, std::vector<std::int32_t>(peers.own_rows)};
+  CodedTable rows{{}, std::vector<std::int32_t>(own_rows.size)};
   with.variable.for_each_cell(
       [&](Row row, Code code) { rows.classes[row] = static_cast<std::int32_t>(code); });
   for (const int place : places) rows.columns.push_back(attributes_[attributes[place]].variable.spread());
-  rows = peers.deal_by_class(std::move(rows));
+  if (const int ranks = run.comm.size(); ranks > 1) {
+    // Each class becomes whole on one rank.
+    const Layout layout(own_rows.size, ranks, [&](Row row) { return rows.classes[row] % ranks; });
+    rows =
+        move_rows(run.comm, {std::move(rows), std::vector<Row>(own_rows.size), own_rows.whole}, layout).table;
+  }
   const Partition by_class = rows_by_class(rows.classes);
   std::vector<BlockRows> blocks;
   // A block of one row adds nothing.
@@ -218,7 +224,7 @@ void InformationTable::sum_by_blocks(const Counted& with, std::span<const int> a
       return sum;
     });
   }
-  peers.sum(partial);
+  run.comm.sum(partial);
   for (std::size_t i = 0; i < places.size(); ++i) sums[places[i]] = partial[i];
 }
 
@@ -226,8 +232,8 @@ std::vector<double> InformationTable::information(const Counted& with, std::span
   std::vector<double> bits(attributes.size());
   if (with.entropy == 0) return bits;
   const std::size_t width = with.counts.size() - 1;
-  const std::size_t most_cells = most_table_cells(peers);
-  const std::size_t most_moved = 16 + cells_in_batch * peers.count / peers.whole_rows;
+  const std::size_t most_cells = most_table_cells(run.comm, own_rows);
+  const std::size_t most_moved = 16 + cells_in_batch * run.comm.size() / own_rows.whole;
   std::vector<std::int64_t> sums(attributes.size(), with.count_logs);
   std::vector<int> narrow;
   std::vector<int> wide;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "filters/peers.hpp"
 #include "filters/variable.hpp"
+#include "parallel/run.hpp"
 
 namespace roughcut {
 
@@ -18,13 +18,15 @@ inline double symmetric_uncertainty(double information, double entropy, double o
   return information > 0 ? 2 * information / (entropy + other_entropy) : 0;
 }
 
-/// Mutual information in a discrete table whose rows are shared among peers. Calls that count are collective,
-/// and give every peer the answer. Sums are in fixed point, so a copy shares exactly its column's entropy.
+/// Mutual information in a discrete table whose rows are shared among ranks. Calls that count are collective,
+/// and give every rank the answer. Sums are in fixed point, so a copy shares exactly its column's entropy.
 class InformationTable {
  public:
-  InformationTable(const Peers& all, std::vector<Variable> attributes);
+  InformationTable(const Run& all, std::size_t whole_rows, std::vector<Variable> attributes);
 
-  const Peers& peers;
+  Run run;
+  /// The rows that this rank holds.
+  RowRun own_rows;
 
   int size() const { return static_cast<int>(attributes_.size()); }
   const Counted& operator[](int attribute) const { return attributes_[attribute]; }
@@ -35,7 +37,7 @@ class InformationTable {
   Counted join(const Counted& first, const Counted& second) const;
 
   /// I(a; `with`) in bits, for each of the attributes, none of which may stand twice. It costs the cells
-  /// that are not 0, and no peer holds more than a bounded batch of count tables.
+  /// that are not 0, and no rank holds more than a bounded batch of count tables.
   std::vector<double> information(const Counted& with, std::span<const int> attributes);
   /// SU(a, `with`) for each.
   std::vector<double> uncertainty(const Counted& with, std::span<const int> attributes);

@@ -48,7 +48,7 @@ std::vector<FeatureSpace> arrange_spaces(InformationTable& table, const MfscSett
 
 Votes hold_vote(InformationTable& table, const std::vector<FeatureSpace>& spaces,
                 const std::vector<int>& alive, const MfscSettings& method, const FilterSettings& settings) {
-  const std::size_t rows = table.peers.whole_rows;
+  const std::size_t rows = table.own_rows.whole;
   const Dependence dependence(method.least_vote, rows, static_cast<double>(spaces.size()) * table.size(),
                               least_voting_copy_entropy);
   // Smaller clusters would leave no vote able to beat chance.
@@ -89,7 +89,7 @@ Votes hold_vote(InformationTable& table, const std::vector<FeatureSpace>& spaces
   };
   Digest question = Digest().with(alive);
   for (const FeatureSpace& one : spaces) question = question.with(one.attributes);
-  table.peers.journal->repeat("votes", question, poll_space, space, votes);
+  table.run.repeat("votes", question, poll_space, space, votes);
   return votes;
 }
 
@@ -123,8 +123,8 @@ void add_redundant_members(const InformationTable& table, Filtered& filtered) {
 }  // namespace
 
 MfscResult mfsc(InformationTable& table, const MfscSettings& method, const FilterSettings& settings) {
-  MfscResult result{Filtered(std::vector<double>(table.size())), arrange_spaces(table, method, settings),
-                    Votes(table.size())};
+  MfscResult result{{arrange_spaces(table, method, settings), Votes(table.size())},
+                    Filtered(std::vector<double>(table.size()))};
   Filtered& filtered = result.filtered;
   const std::size_t required = settings.required.size();
   std::vector<int> alive = all_attributes(table);

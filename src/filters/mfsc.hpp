@@ -31,14 +31,17 @@ inline auto fields_of(Vote& vote) {
   return std::tie(vote.space, vote.value);
 }
 
-struct MfscResult {
-  /// An attribute's relevance is its votes in the first round, and its score those that settled its fate.
-  Filtered filtered;
+struct MfscDetails {
   std::vector<FeatureSpace> spaces = {};
   /// For each attribute, the votes that make up its score.
   std::vector<std::vector<Vote>> votes = {};
   /// How many attributes each round left.
   std::vector<std::size_t> survivors = {};
+};
+
+struct MfscResult : MfscDetails {
+  /// An attribute's relevance is its votes in the first round, and its score those that settled its fate.
+  Filtered filtered;
 };
 
 /// Multi-view feature selection by clustering, after Ma (2017), as docs/filters.md reads it.

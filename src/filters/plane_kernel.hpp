@@ -14,7 +14,9 @@ inline std::size_t plane_words(std::size_t rows) {
 /// A plane for each code from 1 up to `levels`, with the bits set of the rows that have it.
 std::vector<std::uint64_t> planes_of(std::span<const std::uint8_t> codes, unsigned levels);
 
-/// For each plane of `first` and then each of `second`, counts the rows that are in both.
+/// For each plane a of `first` and then each b of `second`, the rows that are in both:
+///
+///     counts[a][b] = Σ_word popcount(a[word] & b[word])
 void count_common_rows(std::span<const std::uint64_t> first, std::span<const std::uint64_t> second,
                        std::size_t words, std::uint32_t* counts);
 

@@ -19,15 +19,18 @@ constexpr std::size_t lanes = 16;
 class RowClusterer {
  public:
   RowClusterer(const InformationTable& table, std::span<const int> attributes, std::size_t clusters)
-      : peers_(table.peers), clusters_(clusters), stride_((clusters + lanes - 1) / lanes * lanes) {
+      : comm_(table.run.comm),
+        own_rows_(table.own_rows),
+        clusters_(clusters),
+        stride_((clusters + lanes - 1) / lanes * lanes) {
     for (const int attribute : attributes) {
       for (const std::uint32_t count : table[attribute].counts) {
-        shares_.push_back(count / static_cast<double>(peers_.whole_rows));
+        shares_.push_back(count / static_cast<double>(own_rows_.whole));
         weights_.push_back(count == 0 ? 0 : -std::log2(shares_.back()));
       }
       firsts_.push_back(shares_.size());
     }
-    rows_ = {peers_.own_rows, [&](const auto& add) {
+    rows_ = {own_rows_.size, [&](const auto& add) {
                for (std::size_t a = 0; a < attributes.size(); ++a) {
                  table[attributes[a]].variable.for_each_cell(
                      [&](Row row, Code code) { add(row, static_cast<std::uint32_t>(firsts_[a] + code)); });
@@ -43,16 +46,16 @@ class RowClusterer {
   std::vector<std::uint32_t> sizes;
 
   void run(std::uint64_t seed) {
-    for (Row row = 0; row < peers_.own_rows; ++row) {
-      labels.push_back(Random(seed, peers_.first_row + row).below(clusters_));
-      tally(row, 1);
+    for (Row row = 0; row < own_rows_.size; ++row) {
+      labels.push_back(Random(seed, own_rows_.first + row).below(clusters_));
+      count_in(row, 1);
     }
     find_centres();
     for (int pass = 0; pass < most_passes; ++pass) {
       const bool loosens = pass < loosening_passes;
       const std::size_t moved = move_rows(loosens);
       find_centres();
-      if (1000 * moved <= peers_.whole_rows) break;
+      if (1000 * moved <= own_rows_.whole) break;
     }
   }
 
@@ -68,7 +71,7 @@ class RowClusterer {
         extra[value] = if_set(value) - if_set(firsts_[a]);
       }
     }
-    for (Row row = 0; row < peers_.own_rows; ++row) {
+    for (Row row = 0; row < own_rows_.size; ++row) {
       double length = usual_length;
       for (const std::uint32_t value : rows_[row]) length += extra[value];
       squared_lengths_.push_back(static_cast<float>(length));
@@ -76,7 +79,7 @@ class RowClusterer {
   }
 
   /// No row lists the first attribute's usual value, so that line of the counts holds the clusters' sizes.
-  void tally(Row row, int times) {
+  void count_in(Row row, int times) {
     std::uint32_t* const counts = &own_counts_[labels[row]];
     counts[0] += times;
     for (const std::uint32_t value : rows_[row]) counts[value * clusters_] += times;
@@ -84,7 +87,7 @@ class RowClusterer {
 
   void find_centres() {
     std::vector<std::uint32_t> counts = own_counts_;
-    peers_.sum(counts);
+    comm_.sum(counts);
     sizes.assign(counts.data(), counts.data() + clusters_);
     usual_scores_.assign(stride_, -std::numeric_limits<float>::infinity());
     scales_.assign(stride_, 0);
@@ -145,16 +148,17 @@ class RowClusterer {
     std::int64_t moved = 0;
     for (Row row = 0; row < next.size(); ++row) {
       if (next[row] == labels[row]) continue;
-      tally(row, -1);
+      count_in(row, -1);
       labels[row] = next[row];
-      tally(row, 1);
+      count_in(row, 1);
       ++moved;
     }
-    peers_.sum(std::span(&moved, 1));
+    comm_.sum(std::span(&moved, 1));
     return moved;
   }
 
-  const Peers& peers_;
+  const Comm& comm_;
+  RowRun own_rows_;
   std::size_t clusters_;
   std::size_t stride_;
   /// Values are numbered attribute after attribute. This is where each attribute's start, and their number.

@@ -28,11 +28,12 @@ struct PairCounts {
 /// The rows held here, by row and by term.
 class Documents {
  public:
-  explicit Documents(const InformationTable& table) : peers_(table.peers), rows_with_(table.size()) {
+  explicit Documents(const InformationTable& table)
+      : comm_(table.run.comm), own_rows_(table.own_rows), rows_with_(table.size()) {
     for (int term = 0; term < table.size(); ++term) {
       table[term].variable.for_each_cell([&](Row row, Code) { rows_with_[term].push_back(row); });
     }
-    terms_of_ = {peers_.own_rows, [&](const auto& add) {
+    terms_of_ = {own_rows_.size, [&](const auto& add) {
                    for (int term = 0; term < table.size(); ++term) {
                      for (const Row row : rows_with_[term]) add(row, term);
                    }
@@ -43,11 +44,11 @@ class Documents {
   RowLists<int> fetch(std::span<const Row> rows) const {
     std::vector<std::uint64_t> cells;
     for (std::uint64_t query = 0; query < rows.size(); ++query) {
-      const std::size_t own = rows[query] - peers_.first_row;
-      if (own >= peers_.own_rows) continue;
+      const std::size_t own = rows[query] - own_rows_.first;
+      if (own >= own_rows_.size) continue;
       for (const int term : terms_of_[own]) cells.push_back(query << 32 | term);
     }
-    cells = peers_.gather(cells);
+    cells = joined(comm_.all_gather(cells));
     return {rows.size(), [&](const auto& add) {
               for (const std::uint64_t cell : cells) add(cell >> 32, static_cast<int>(cell & ~0U));
             }};
@@ -56,11 +57,11 @@ class Documents {
   /// Adds the pairs of one row of the whole table with those held here. `shared` is room for a count a row.
   void relate(Row query, std::span<const int> terms, double cosine, std::vector<std::uint32_t>& shared,
               PairCounts& counts) const {
-    shared.assign(peers_.own_rows, 0);
+    shared.assign(own_rows_.size, 0);
     for (const int term : terms) {
       for (const Row row : rows_with_[term]) ++shared[row];
     }
-    if (const std::size_t own = query - peers_.first_row; own < shared.size()) shared[own] = 0;
+    if (const std::size_t own = query - own_rows_.first; own < shared.size()) shared[own] = 0;
     const double bound = (cosine * cosine - 1e-12) * static_cast<double>(terms.size());
     std::int64_t related = 0;
     for (std::size_t row = 0; row < shared.size(); ++row) {
@@ -80,7 +81,8 @@ class Documents {
   }
 
  private:
-  const Peers& peers_;
+  const Comm& comm_;
+  RowRun own_rows_;
   std::vector<std::vector<Row>> rows_with_;
   RowLists<int> terms_of_;
 };
@@ -105,16 +107,16 @@ PairCounts count_pairs(const InformationTable& table, std::span<const Row> queri
 #pragma omp critical(roughcut_term_strength)
       added.add(own);
     }
-    table.peers.sum(added.first);
-    table.peers.sum(added.both);
-    table.peers.sum(std::span(&added.all, 1));
+    table.run.comm.sum(added.first);
+    table.run.comm.sum(added.both);
+    table.run.comm.sum(std::span(&added.all, 1));
     counts.add(added);
     done += batch.size();
     settings.progress(static_cast<double>(done) / static_cast<double>(queries.size()));
     return true;
   };
-  table.peers.journal->repeat("related rows", Digest().with(queries, table.size()), count_batch, done,
-                              counts.first, counts.both, counts.all);
+  table.run.repeat("related rows", Digest().with(queries, table.size()), count_batch, done, counts.first,
+                   counts.both, counts.all);
   return counts;
 }
 
@@ -122,7 +124,7 @@ PairCounts count_pairs(const InformationTable& table, std::span<const Row> queri
 
 TermStrengths term_strength(const InformationTable& table, const TermStrengthSettings& method,
                             const FilterSettings& settings) {
-  const std::size_t rows = table.peers.whole_rows;
+  const std::size_t rows = table.own_rows.whole;
   std::vector<Row> queries = Random(method.seed).permutation(rows);
   queries.resize(std::min(rows, method.query_rows));
   settings.announce("finding related rows");
@@ -139,7 +141,7 @@ TermStrengths term_strength(const InformationTable& table, const TermStrengthSet
         static_cast<double>(rows - table[term].counts[0] - 1) / static_cast<double>(rows - 1);
     if (strengths[term] > chance + 2 * std::sqrt(chance * (1 - chance) / pairs)) strong.push_back(term);
   }
-  TermStrengths result{Filtered(std::move(strengths)), queries.size(), counts.all};
+  TermStrengths result{{queries.size(), counts.all}, Filtered(std::move(strengths))};
   result.filtered.select(best_first(strong, result.filtered.scores, {}), settings,
                          counts.all == 0 ? "no two rows are related; try a lower --cosine"
                                          : "no other term is stronger than chance makes it");

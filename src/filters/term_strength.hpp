@@ -12,11 +12,14 @@ struct TermStrengthSettings {
   std::uint64_t seed;
 };
 
-struct TermStrengths {
-  Filtered filtered;
+struct TermStrengthDetails {
   std::size_t query_rows = 0;
   /// Pairs of a query row and another row that is related to it.
   std::int64_t related_pairs = 0;
+};
+
+struct TermStrengths : TermStrengthDetails {
+  Filtered filtered;
 };
 
 /// Each attribute is a term, present where its code is not 0.

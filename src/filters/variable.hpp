@@ -19,7 +19,7 @@ inline bool is_worth_listing(std::size_t cells, std::size_t rows) {
   return 16 * cells < rows;
 }
 
-/// One peer's rows of a discrete variable. Code 0 costs nothing, so it should be the usual one.
+/// One rank's rows of a discrete variable. Code 0 costs nothing, so it should be the usual one.
 class Variable {
  public:
   Variable() = default;

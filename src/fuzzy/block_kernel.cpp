@@ -17,8 +17,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace roughcut::HWY_NAMESPACE {
 
-/// One strip's pass over the resident rows. For each tile it builds the base's block once, then folds each
-/// extension into it and tallies the outcome.
+/// One strip's pass over the local rows. For each tile it builds the base's block once, then folds each
+/// extension into it and aggregates the outcome.
 template <class Real>
 class StripPass {
   using B = Blocks<Real>;
@@ -37,8 +37,8 @@ class StripPass {
       : task_(task), strip_(strip), magic_(std::ldexp(1.0, 52 - task.fraction_bits)) {}
 
   void run(std::int64_t* totals) {
-    for (first_ = 0; first_ < task_.residents; first_ += tile_rows) {
-      rows_ = std::min(tile_rows, task_.residents - first_);
+    for (first_ = 0; first_ < task_.local_rows; first_ += tile_rows) {
+      rows_ = std::min(tile_rows, task_.local_rows - first_);
       find_runs();
       if (runs_ == 0 || !build_base()) continue;
       if (has_fuzzy_target())
@@ -46,13 +46,13 @@ class StripPass {
       stem_members_ = {};
       for (std::size_t e = 0; e < task_.extensions.size(); ++e) {
         if (e + 1 < task_.extensions.size()) prefetch(task_.extensions[e + 1]);
-        tally_extension(task_.extensions[e], totals + e * task_.bins * B::strip);
+        aggregate_extension(task_.extensions[e], totals + e * task_.bins * B::strip);
       }
     }
   }
 
  private:
-  /// Resident rows of one class.
+  /// LocalCells rows of one class.
   struct Run {
     std::size_t first;
     std::size_t end;
@@ -68,11 +68,11 @@ class StripPass {
   };
 
   bool has_fuzzy_target() const {
-    return task_.tally == Tally::size_and_shared || task_.tally == Tally::nearest_unlike;
+    return task_.aggregate == Aggregate::size_and_shared || task_.aggregate == Aggregate::nearest_unlike;
   }
   const Real* queries(const Operand<Real>& operand) const { return strip_ + operand.query_plane * B::strip; }
   typename B::Distance distance(const Operand<Real>& operand) const {
-    return {queries(operand), operand.residents + first_};
+    return {queries(operand), operand.local_cells + first_};
   }
 
   typename B::Shortfall shortfall(const Operand<Real>& operand) const {
@@ -82,17 +82,18 @@ class StripPass {
   void prefetch(Operands extension) const {
     if (extension.empty() || extension.back().exceptions != nullptr) return;
     for (std::size_t row = 0; row < rows_; row += 64 / sizeof(Real))
-      hwy::Prefetch(extension.back().residents + first_ + row);
+      hwy::Prefetch(extension.back().local_cells + first_ + row);
   }
 
   void find_runs() {
-    const Real* labels = task_.classes.residents + first_;
+    const Real* labels = task_.classes.local_cells + first_;
     const Real* own = queries(task_.classes);
     runs_ = 0;
     for (std::size_t first = 0, end = 0; first < rows_; first = end) {
       end = std::upper_bound(labels + first, labels + rows_, labels[first]) - labels;
       const bool all_own = std::count(own, own + B::strip, labels[first]) == B::strip;
-      if (task_.tally != Tally::nearest_other || !all_own) run_[runs_++] = {first, end, labels[first]};
+      if (task_.aggregate != Aggregate::nearest_other || !all_own)
+        run_[runs_++] = {first, end, labels[first]};
     }
   }
 
@@ -104,8 +105,8 @@ class StripPass {
   }
 
   bool may_share_groups() const {
-    if (task_.groups.residents == nullptr) return false;
-    const auto [least, most] = extremes(task_.groups.residents + first_, rows_);
+    if (task_.groups.local_cells == nullptr) return false;
+    const auto [least, most] = extremes(task_.groups.local_cells + first_, rows_);
     int within = 0;
     for (const Real group : std::span(queries(task_.groups), B::strip))
       within += static_cast<int>(least <= group) & static_cast<int>(group <= most);
@@ -199,21 +200,22 @@ class StripPass {
       case Shape::ball:
         return B::store(Similarity<Shape::ball>{t, task_.floor}, rows_, block);
       case Shape::closed:
-        return B::store_closed(t.queries, t.residents, task_.residents, operand.planes, rows_, block);
+        return B::store_closed(t.queries, t.local_cells, task_.local_rows, operand.planes, rows_, block);
     }
   }
 
-  void tally_base(std::int64_t* totals) {
+  void aggregate_base(std::int64_t* totals) {
     const Stored base{base_.cells.data()};
     if (task_.counts != nullptr)
-      return tally(typename B::template Product<typename B::Count>{base, {task_.counts + first_}}, totals);
-    if (!base_.has_sums) return tally(base, totals);
+      return aggregate(typename B::template Product<typename B::Count>{base, {task_.counts + first_}},
+                       totals);
+    if (!base_.has_sums) return aggregate(base, totals);
     outcome_ = base_.sums;
     merge_run(run_[0].label, totals);
   }
 
-  void tally_extension(Operands extension, std::int64_t* totals) {
-    if (extension.empty()) return tally_base(totals);
+  void aggregate_extension(Operands extension, std::int64_t* totals) {
+    if (extension.empty()) return aggregate_base(totals);
     // All but the last member are the stem, which neighbouring extensions often share: pairs do.
     const Operands stem = extension.first(extension.size() - 1);
     if (!stem.empty() && !std::equal(stem.begin(), stem.end(), stem_members_.begin(), stem_members_.end())) {
@@ -225,17 +227,18 @@ class StripPass {
     fold(extension.back(), Stored{shared.cells.data()}, [&](const auto& source) HWY_ATTR {
       if (sum_by_shortcut(source, extension.back().exceptions, shared))
         return merge_run(run_[0].label, totals);
-      tally(source, totals);
+      aggregate(source, totals);
     });
   }
 
-  /// A product distributes over the shared block's sum, so only what falls short of that needs adding up.
+  /// Σ base × (1 − shortfall) = Σ base − Σ base × shortfall, and the first sum serves every extension.
+  /// Returns false where that does not apply.
   template <int squarings>
   bool sum_by_shortcut(const typename B::template Product<Triangle, squarings>& product,
                        const Exceptions<Real>* exceptions, Shared& shared) {
     // A high floor keeps the subtraction from cancelling more than two bits.
     const bool by_shortfall = squarings == 0 && task_.floor >= 0.25;
-    if (task_.tally != Tally::other_and_own || runs_ > 1 || (exceptions == nullptr && !by_shortfall))
+    if (task_.aggregate != Aggregate::other_and_own || runs_ > 1 || (exceptions == nullptr && !by_shortfall))
       return false;
     if (!std::exchange(shared.has_sums, true))
       B::template reduce<false>(product.base, 0, rows_, shared.sums.data());
@@ -256,14 +259,14 @@ class StripPass {
   }
 
   template <class Source>
-  void tally(const Source& source, std::int64_t* totals) {
+  void aggregate(const Source& source, std::int64_t* totals) {
     if (has_fuzzy_target()) {
       B::store(source, rows_, scratch_.data());
-      return tally_against_target(totals);
+      return aggregate_against_target(totals);
     }
 
     for (const Run& run : std::span(run_).first(runs_)) {
-      if (takes_maximum(task_.tally)) {
+      if (takes_maximum(task_.aggregate)) {
         B::template reduce<true>(source, run.first, run.end, outcome_.data());
       } else {
         B::template reduce<false>(source, run.first, run.end, outcome_.data());
@@ -272,10 +275,10 @@ class StripPass {
     }
   }
 
-  void tally_against_target(std::int64_t* totals) {
+  void aggregate_against_target(std::int64_t* totals) {
     const Stored related{scratch_.data()};
     const Stored alike{target_.data()};
-    if (task_.tally == Tally::nearest_unlike) {
+    if (task_.aggregate == Aggregate::nearest_unlike) {
       B::template reduce<true>(Excess{related, alike}, 0, rows_, outcome_.data());
       for (std::size_t lane = 0; lane < B::strip; ++lane) totals[lane] = std::max(totals[lane], fixed(lane));
       return;
@@ -307,21 +310,22 @@ class StripPass {
       own_lanes_ = std::count(own_.begin(), own_.end(), -1);
       masked_label_ = label;
     }
-    if (task_.tally == Tally::other_and_own && own_lanes_ % B::strip == 0) {
+    if (task_.aggregate == Aggregate::other_and_own && own_lanes_ % B::strip == 0) {
       for (std::size_t lane = 0; lane < B::strip; ++lane) totals[own_lanes_ + lane] += fixed(lane);
-    } else if (task_.tally == Tally::other_and_own) {
+    } else if (task_.aggregate == Aggregate::other_and_own) {
       for (std::size_t lane = 0; lane < B::strip; ++lane) {
         totals[lane] += fixed(lane) & ~own_[lane];
         totals[B::strip + lane] += fixed(lane) & own_[lane];
       }
-    } else if (task_.tally == Tally::nearest_other) {
+    } else if (task_.aggregate == Aggregate::nearest_other) {
       for (std::size_t lane = 0; lane < B::strip; ++lane) {
         totals[lane] = std::max(totals[lane], fixed(lane) & ~own_[lane]);
       }
     } else {
       std::int64_t* bin = totals + static_cast<std::size_t>(label) * B::strip;
       for (std::size_t lane = 0; lane < B::strip; ++lane) {
-        bin[lane] = takes_maximum(task_.tally) ? std::max(bin[lane], fixed(lane)) : bin[lane] + fixed(lane);
+        bin[lane] =
+            takes_maximum(task_.aggregate) ? std::max(bin[lane], fixed(lane)) : bin[lane] + fixed(lane);
       }
     }
   }
@@ -353,11 +357,11 @@ class StripPass {
   bool stem_relates_ = false;
 };
 
-void tally_floats(const BlockTask<float>& task, const float* strip, std::int64_t* totals) {
+void aggregate_floats(const BlockTask<float>& task, const float* strip, std::int64_t* totals) {
   StripPass<float>(task, strip).run(totals);
 }
 
-void tally_doubles(const BlockTask<double>& task, const double* strip, std::int64_t* totals) {
+void aggregate_doubles(const BlockTask<double>& task, const double* strip, std::int64_t* totals) {
   StripPass<double>(task, strip).run(totals);
 }
 
@@ -386,17 +390,17 @@ class FlushSubnormals {
 
 }  // namespace
 
-HWY_EXPORT(tally_floats);
-HWY_EXPORT(tally_doubles);
+HWY_EXPORT(aggregate_floats);
+HWY_EXPORT(aggregate_doubles);
 
-void tally_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals) {
+void aggregate_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals) {
   [[maybe_unused]] const FlushSubnormals flush;
-  HWY_DYNAMIC_DISPATCH(tally_floats)(task, strip, totals);
+  HWY_DYNAMIC_DISPATCH(aggregate_floats)(task, strip, totals);
 }
 
-void tally_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals) {
+void aggregate_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals) {
   [[maybe_unused]] const FlushSubnormals flush;
-  HWY_DYNAMIC_DISPATCH(tally_doubles)(task, strip, totals);
+  HWY_DYNAMIC_DISPATCH(aggregate_doubles)(task, strip, totals);
 }
 
 }  // namespace roughcut

@@ -8,8 +8,8 @@
 
 #include "fuzzy/relation.hpp"
 
-/// A similarity block relates a strip of query rows, one to a SIMD lane, to a tile of resident rows.
-/// Lanes never mix, so a row's totals do not depend on the strip that it travels in.
+/// A similarity block relates a strip of query rows, one to a SIMD lane, to a tile of local rows.
+/// Lanes never mix, so a row's totals do not depend on the strip that it is in.
 namespace roughcut {
 
 inline constexpr std::size_t tile_rows = 128;
@@ -34,7 +34,7 @@ std::pair<Real, Real> extremes(const Real* cells, std::size_t count) {
 /// all but `triangle` take NaN as like everything.
 enum class Shape { triangle, gappy_triangle, gaussian, reciprocal, ball, closed };
 
-/// The resident rows that lack an attribute's usual value, when most have it: a mostly missing column's known
+/// The local rows that lack an attribute's usual value, when most have it: a mostly missing column's known
 /// cells.
 template <class Real>
 struct Exceptions {
@@ -55,7 +55,7 @@ struct Exceptions {
   }
 };
 
-/// Planes of cells that both the strip and the resident rows have.
+/// Planes of cells that both the strip and the local rows have.
 template <class Real>
 struct Operand {
   Shape shape = Shape::triangle;
@@ -63,15 +63,15 @@ struct Operand {
   std::size_t planes = 1;
   /// The first plane's place among the strip's.
   std::size_t query_plane = 0;
-  /// Plane after plane, each as long as there are residents.
-  const Real* residents = nullptr;
+  /// Plane after plane, each as long as there are local rows.
+  const Real* local_cells = nullptr;
   const Exceptions<Real>* exceptions = nullptr;
 
   bool operator==(const Operand&) const = default;
 };
 
 /// What is gathered from the relation R for each query row, bin by bin. R_D relates a continuous target.
-enum class Tally {
+enum class Aggregate {
   other_and_own,     ///< ΣR over the other classes, and over the row's own
   size_and_shared,   ///< ΣR, and ΣR·R_D
   size_by_class,     ///< ΣR over each class
@@ -80,35 +80,40 @@ enum class Tally {
   nearest_by_class,  ///< max R over each class
 };
 
-inline bool takes_maximum(Tally tally) {
-  return tally >= Tally::nearest_other;
+inline bool takes_maximum(Aggregate aggregate) {
+  return aggregate >= Aggregate::nearest_other;
 }
 
 template <class Real>
 struct BlockTask {
   TNorm tnorm;
   Real floor;
-  Tally tally;
+  Aggregate aggregate;
   std::size_t bins;
   /// Totals are integers in units of 2^-fraction_bits, so the order of tiles and ranks cannot matter.
   int fraction_bits;
-  std::size_t residents;
-  /// Residents are sorted by class.
+  std::size_t local_rows;
+  /// Local rows are sorted by class.
   Operand<Real> classes;
-  /// If it has residents, rows of one group are unrelated.
+  /// If it has cells, rows of one group are unrelated.
   Operand<Real> groups;
   Operand<Real> target;
   std::span<const Operand<Real>> base;
   std::span<const std::vector<Operand<Real>>> extensions;
-  /// If set, the rows that each resident stands for. Only for sums under an empty extension.
+  /// If set, the rows that each local row stands for. Only for sums under an empty extension.
   const Real* counts = nullptr;
-  /// If set, a factor of at most 1 on each class's residents. Only for sums by class.
+  /// If set, a factor of at most 1 on each class's local_cells. Only for sums by class.
   const Real* class_weights = nullptr;
 };
 
-/// Relates `strip` (plane after plane) to all residents under the base joined with each extension, and
-/// merges the outcome into `totals[extension][bin][lane]`.
-void tally_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals);
-void tally_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals);
+/// For each query row i of `strip` (plane after plane), and the subset B of the base joined with each
+/// extension:
+///
+///     R(i, j) = T_{a ∈ B} max(floor, kernel(|x(i, a) − x(j, a)|)),   each a folded in by the t-norm T
+///     `weight` times totals[extension][bin][i] += Σ_j R(i, j),   over the local rows j of the bin
+///
+/// The task's Aggregate says what the bins are, and whether a maximum takes the place of the sum.
+void aggregate_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals);
+void aggregate_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals);
 
 }  // namespace roughcut

@@ -20,7 +20,7 @@ namespace roughcut::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A *source* gives, for `(row, lane)`, the similarities of one resident row to a vector of query rows.
+/// A *source* gives, for `(row, lane)`, the similarities of one local row to a vector of query rows.
 /// Sources nest, and the loops at the end consume them, so that no step needs to go through memory.
 template <class Real>
 struct Blocks {
@@ -51,7 +51,7 @@ struct Blocks {
     }
   };
 
-  /// The rows that a resident stands for.
+  /// The rows that a local row stands for.
   struct Count {
     const Real* counts;
     HWY_INLINE Vector operator()(std::size_t row, std::size_t /*lane*/) const {
@@ -61,9 +61,9 @@ struct Blocks {
 
   struct Distance {
     const Real* queries;
-    const Real* residents;
+    const Real* local_cells;
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Abs(hn::LoadU(tag, queries + lane) - hn::Set(tag, residents[row]));
+      return hn::Abs(hn::LoadU(tag, queries + lane) - hn::Set(tag, local_cells[row]));
     }
   };
 
@@ -198,7 +198,11 @@ struct Blocks {
     int squarings;
   };
 
-  /// Folds all the triangles into `from`, or into 1 if that is null, with one trip through memory.
+  /// Folds all the triangles into `from`, or into 1 if that is null, with one trip through memory. With s(a)
+  /// the shortfall and w(a) the weight:
+  ///
+  ///     product: from × Π (1 − s(a))^w(a)     min: min(from, 1 − max s(a))     Łukasiewicz: max(0, from − Σ
+  ///     w(a) s(a))
   template <TNorm tnorm>
   static HWY_NOINLINE void store_chain(const Real* from, std::span<const Link> chain, std::size_t rows,
                                        Real* block) {
@@ -264,6 +268,8 @@ struct Blocks {
 
   /// A product's sum over rows that all have the `usual` factor, but for the listed ones. `base_sums` covers
   /// them all.
+  ///
+  ///     Σ_j base(j) f(j) = Σ_listed base(j) f(j) + f(usual) × (Σ_j base(j) − Σ_listed base(j))
   template <class Source, int squarings>
   static HWY_INLINE void sum_by_exceptions(Product<Source, squarings> product,
                                            const Exceptions<Real>& exceptions, std::size_t tile,
@@ -271,8 +277,8 @@ struct Blocks {
     const std::size_t first = exceptions.starts[tile];
     const auto rows = std::span(exceptions.rows).subspan(first, exceptions.starts[tile + 1] - first);
     auto usual = product;
-    usual.source.distance.residents = &exceptions.usual;
-    product.source.distance.residents = exceptions.values.data() + first;
+    usual.source.distance.local_cells = &exceptions.usual;
+    product.source.distance.local_cells = exceptions.values.data() + first;
     for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
       auto sums = several(0);
       auto listed = several(0);
@@ -300,15 +306,15 @@ struct Blocks {
 
   /// The similarities of a closed attribute, from the labels of `closure_labels`. The level at which two
   /// places part differs from lane to lane, and gathers are no faster than this loop.
-  static void store_closed(const Real* queries, const Real* residents, std::size_t plane_length,
+  static void store_closed(const Real* queries, const Real* local_cells, std::size_t plane_length,
                            std::size_t planes, std::size_t rows, Real* HWY_RESTRICT block) {
     std::array<std::uint32_t, strip> places;
     for (std::size_t lane = 0; lane < strip; ++lane) places[lane] = static_cast<std::uint32_t>(queries[lane]);
     std::array<Real, 33> labels;
     for (std::size_t row = 0; row < rows; ++row) {
-      const auto place = static_cast<std::uint32_t>(residents[row]);
+      const auto place = static_cast<std::uint32_t>(local_cells[row]);
       for (std::size_t plane = 1; plane < planes; ++plane)
-        labels[plane] = residents[plane * plane_length + row];
+        labels[plane] = local_cells[plane * plane_length + row];
       for (std::size_t lane = 0; lane < strip; ++lane) {
         const auto level = static_cast<std::size_t>(std::bit_width(2 * (place ^ places[lane]) + 1));
         block[row * strip + lane] = std::min(labels[level], queries[level * strip + lane]);

@@ -22,18 +22,18 @@ class BlockMeasure {
  public:
   explicit BlockMeasure(const Scoring& scoring) : scoring_(scoring), shares_(class_shares(scoring.target)) {}
 
-  Tally tally() const {
-    if (scoring_.measure == Measure::monotone_entropy) return Tally::size_by_class;
-    if (scoring_.measure == Measure::dependency) return lower_tally();
-    return scoring_.has_fuzzy_target() ? Tally::size_and_shared : Tally::other_and_own;
+  Aggregate aggregate() const {
+    if (scoring_.measure == Measure::monotone_entropy) return Aggregate::size_by_class;
+    if (scoring_.measure == Measure::dependency) return lower_aggregate();
+    return scoring_.has_fuzzy_target() ? Aggregate::size_and_shared : Aggregate::other_and_own;
   }
   /// Gives 1 minus the membership in the lower approximation.
-  Tally lower_tally() const {
-    return scoring_.has_fuzzy_target() ? Tally::nearest_unlike : Tally::nearest_other;
+  Aggregate lower_aggregate() const {
+    return scoring_.has_fuzzy_target() ? Aggregate::nearest_unlike : Aggregate::nearest_other;
   }
 
-  std::size_t bins(Tally kind) const {
-    if (kind == Tally::size_by_class || kind == Tally::nearest_by_class) return scoring_.classes();
+  std::size_t bins(Aggregate kind) const {
+    if (kind == Aggregate::size_by_class || kind == Aggregate::nearest_by_class) return scoring_.classes();
     return takes_maximum(kind) ? 1 : 2;
   }
 

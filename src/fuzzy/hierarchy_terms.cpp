@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "table/ranking.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -91,9 +93,7 @@ std::vector<double> lower_approximation(const Hierarchy& hierarchy,
 }  // namespace
 
 HierarchyMeasure::HierarchyMeasure(const Scoring& scoring)
-    : scoring_(scoring),
-      shares_(class_shares(scoring.target)),
-      group_rows_(1 + *std::max_element(scoring.groups.begin(), scoring.groups.end())) {
+    : scoring_(scoring), shares_(class_shares(scoring.target)), group_rows_(count_codes(scoring.groups)) {
   for (const std::int32_t group : scoring.groups) ++group_rows_[group];
   for (const std::size_t size : group_rows_) group_sizes_.add(size);
 }
@@ -146,16 +146,16 @@ std::vector<double> HierarchyMeasure::terms(Hierarchy hierarchy) const {
 
 Score HierarchyMeasure::score(const std::vector<double>& row_terms,
                               const std::vector<double>& base_terms) const {
-  GainTally tally;
-  for (const double term : row_terms) tally.terms.add(term);
+  GainSums own_sums;
+  for (const double term : row_terms) own_sums.terms.add(term);
   if (!base_terms.empty()) {
     std::vector<double> gains(group_rows_.size());
     for (std::size_t row = 0; row < row_terms.size(); ++row)
       gains[scoring_.groups[row]] += base_terms[row] - row_terms[row];
     for (std::size_t group = 0; group < gains.size(); ++group)
-      tally.add_group(gains[group], group_rows_[group], group_sizes_);
+      own_sums.add_group(gains[group], group_rows_[group], group_sizes_);
   }
-  return tally.score(group_sizes_);
+  return own_sums.score(group_sizes_);
 }
 
 RowReport HierarchyMeasure::report(Hierarchy hierarchy) const {

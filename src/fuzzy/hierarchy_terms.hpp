@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "fuzzy/gain_tally.hpp"
+#include "fuzzy/gain_sums.hpp"
 #include "fuzzy/hierarchy.hpp"
 #include "fuzzy/scoring.hpp"
 

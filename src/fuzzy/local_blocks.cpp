@@ -16,7 +16,7 @@ class Splitter {
       : block_of(sample.rows.size()),
         sample_(sample),
         attributes_(attributes),
-        group_rows_(1 + *std::max_element(sample.scoring.groups.begin(), sample.scoring.groups.end())) {}
+        group_rows_(count_codes(sample.scoring.groups)) {}
 
   std::vector<std::uint32_t> block_of;
 

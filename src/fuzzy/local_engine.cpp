@@ -8,6 +8,7 @@
 
 #include "default_method.hpp"
 #include "fuzzy/loo_terms.hpp"
+#include "interleaved.hpp"
 
 namespace roughcut {
 namespace {
@@ -22,16 +23,6 @@ struct Unit {
   std::size_t first_row;
   std::size_t first_extension;
 };
-
-/// Σ a × b, in an order that the compiler may vectorise but not change. `count` is a multiple of 4.
-template <class Product>
-double sum_of(std::size_t count, const Product& product) {
-  std::array<double, 4> sums{};
-  for (std::size_t i = 0; i < count; i += sums.size()) {
-    for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += product(i + k);
-  }
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
 
 }  // namespace
 
@@ -63,10 +54,10 @@ class LocalEngine<Real>::Pass {
     const bool by_class = !scoring_.has_fuzzy_target();
     const BlockTask<Real> task{.tnorm = scoring_.relation.tnorm,
                                .floor = static_cast<Real>(scoring_.relation.floor),
-                               .tally = by_class ? Tally::other_and_own : Tally::size_and_shared,
+                               .aggregate = by_class ? Aggregate::other_and_own : Aggregate::size_and_shared,
                                .bins = 2,
                                .fraction_bits = fraction_bits,
-                               .residents = block.size(),
+                               .local_rows = block.size(),
                                .classes = operand(class_plane),
                                .groups = operand(group_plane),
                                .target = operand(target_plane),
@@ -78,7 +69,7 @@ class LocalEngine<Real>::Pass {
     terms_.resize(extensions_.size() * padded);
     for (std::size_t first = 0; first < padded; first += lanes) {
       totals_.assign(extensions_.size() * 2 * lanes, 0);
-      tally_blocks(task, &cells_[unit.first_row + first], totals_.data());
+      aggregate_blocks(task, &cells_[unit.first_row + first], totals_.data());
       for (std::size_t e = 0; e < extensions_.size(); ++e) {
         loo_terms(&totals_[2 * e * lanes], &totals_[(2 * e + 1) * lanes], by_class, scoring_.prior * one_row,
                   &own_priors_[first], lanes, &terms_[e * padded + first]);
@@ -94,7 +85,7 @@ class LocalEngine<Real>::Pass {
   enum Plane { class_plane, group_plane, target_plane, first_attribute_plane };
 
   Operand<Real> operand(std::size_t plane) const {
-    return {.query_plane = plane * stride_ / lanes, .residents = &cells_[plane * stride_]};
+    return {.query_plane = plane * stride_ / lanes, .local_cells = &cells_[plane * stride_]};
   }
 
   /// Gathers the block's cells, a plane for each member. The last extension is the empty one.
@@ -179,11 +170,13 @@ class LocalEngine<Real>::Pass {
     const auto term = [&](std::size_t i) { return row_weights_[i] * after[i]; };
     const auto gain = [&](std::size_t i) { return row_weights_[i] * (before[i] - after[i]); };
     const auto lone_gain = [&](std::size_t i) { return lone_weights_[i] * (before[i] - after[i]); };
-    sums[terms].add(fixed_terms_[0] + sum_of(count, term));
-    sums[term_squares].add(fixed_terms_[1] + sum_of(count, [&](std::size_t i) { return term(i) * term(i); }));
-    sums[gains].add(sum_of(count, gain));
-    sums[squares].add(sum_of(count, [&](std::size_t i) { return lone_gain(i) * lone_gain(i); }));
-    sums[weighted].add(sum_of(count, [&](std::size_t i) { return lone_gain(i) * lone_weights_[i]; }));
+    sums[terms].add(fixed_terms_[0] + interleaved_sum(count, term));
+    sums[term_squares].add(fixed_terms_[1] +
+                           interleaved_sum(count, [&](std::size_t i) { return term(i) * term(i); }));
+    sums[gains].add(interleaved_sum(count, gain));
+    sums[squares].add(interleaved_sum(count, [&](std::size_t i) { return lone_gain(i) * lone_gain(i); }));
+    sums[weighted].add(
+        interleaved_sum(count, [&](std::size_t i) { return lone_gain(i) * lone_weights_[i]; }));
     for (const auto& [i, cluster] : grouped_) sums[first_cluster + cluster].add(gain(i));
   }
 
@@ -194,7 +187,7 @@ class LocalEngine<Real>::Pass {
   std::vector<Real> kernel_weights_;
   std::vector<std::uint32_t> first_of_group_;
 
-  /// Plane after plane, each `stride_` long. They serve as both the kernel's strips and its residents.
+  /// Plane after plane, each `stride_` long. They serve as both the kernel's strips and its local rows.
   std::vector<Real> cells_;
   std::size_t stride_ = 0;
   std::size_t members_ = 0;

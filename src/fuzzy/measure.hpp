@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "search/scorer.hpp"
@@ -10,6 +11,13 @@
 namespace roughcut {
 
 enum class Measure { entropy, conditional_entropy, monotone_entropy, dependency, loo_entropy };
+
+inline constexpr std::array measure_names{"entropy", "conditional-entropy", "monotone-entropy", "dependency",
+                                          "loo-entropy"};
+
+inline const char* name_of(Measure measure) {
+  return measure_names.at(static_cast<std::size_t>(measure));
+}
 
 inline double entropy_term(double size, double rows) {
   return std::log2(rows / size);

@@ -23,14 +23,14 @@ struct SummedDistance {
 };
 
 void nearest_outside(std::span<const Operand<double>> attributes, const Operand<double>& components,
-                     std::size_t residents, const double* strip, double* distance, double* place) {
+                     std::size_t local_rows, const double* strip, double* distance, double* place) {
   std::fill_n(distance, B::strip, std::numeric_limits<double>::infinity());
   alignas(64) std::array<double, tile_rows * B::strip> block;
   const B::Stored summed{block.data()};
-  for (std::size_t first = 0; first < residents; first += tile_rows) {
-    const std::size_t rows = std::min(tile_rows, residents - first);
+  for (std::size_t first = 0; first < local_rows; first += tile_rows) {
+    const std::size_t rows = std::min(tile_rows, local_rows - first);
     const auto between = [&](const Operand<double>& operand) {
-      return B::Distance{strip + operand.query_plane * B::strip, operand.residents + first};
+      return B::Distance{strip + operand.query_plane * B::strip, operand.local_cells + first};
     };
     block.fill(0);
     for (const Operand<double>& attribute : attributes) {
@@ -59,8 +59,8 @@ namespace roughcut {
 HWY_EXPORT(nearest_outside);
 
 void find_nearest_outside(std::span<const Operand<double>> attributes, const Operand<double>& components,
-                          std::size_t residents, const double* strip, double* distance, double* place) {
-  HWY_DYNAMIC_DISPATCH(nearest_outside)(attributes, components, residents, strip, distance, place);
+                          std::size_t local_rows, const double* strip, double* distance, double* place) {
+  HWY_DYNAMIC_DISPATCH(nearest_outside)(attributes, components, local_rows, strip, distance, place);
 }
 
 }  // namespace roughcut

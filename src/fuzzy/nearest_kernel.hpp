@@ -6,10 +6,12 @@
 
 namespace roughcut {
 
-/// For each lane of `strip`, the resident of another component that is nearest by the weighted sum of the
-/// attributes' distances: its `distance`, and its `place` among the residents. The earliest wins a tie.
-/// With no such resident the distance is infinite.
+/// For each query row i of `strip`, over the local rows j of other components:
+///
+///     distance(i) = min_j Σ_a weight(a) × |x(i, a) − x(j, a)|,   place(i) = the earliest such j
+///
+/// With no such row the distance is infinite.
 void find_nearest_outside(std::span<const Operand<double>> attributes, const Operand<double>& components,
-                          std::size_t residents, const double* strip, double* distance, double* place);
+                          std::size_t local_rows, const double* strip, double* distance, double* place);
 
 }  // namespace roughcut

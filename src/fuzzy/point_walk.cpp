@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "exact_sum.hpp"
+#include "fuzzy/line_sums.hpp"
 #include "fuzzy/point_trees.hpp"
 
 namespace roughcut {
@@ -23,17 +24,17 @@ class TreeWalk {
         trees_(trees),
         task_{.tnorm = scoring.relation.tnorm,
               .floor = 0,
-              .tally = measure.tally(),
-              .bins = measure.bins(measure.tally()),
+              .aggregate = measure.aggregate(),
+              .bins = measure.bins(measure.aggregate()),
               // One block can count all rows.
               .fraction_bits = std::min(44, 51 - static_cast<int>(std::bit_width(scoring.rows()))),
-              .residents = 0,
+              .local_rows = 0,
               .classes = {.query_plane = trees.dimensions},
               .groups = {},
               .target = {},
               .base = {},
               .extensions = {&last_operand_, 1}},
-        seeks_nearest_(takes_maximum(task_.tally)),
+        seeks_nearest_(takes_maximum(task_.aggregate)),
         strip_((trees.dimensions + 1) * lanes),
         totals_(task_.bins * lanes) {
     for (const WeightedAxis& one : axes) weights_.push_back(one.weight);
@@ -107,7 +108,7 @@ class TreeWalk {
     std::uint32_t first = node + 1;
     std::uint32_t second = trees_.nodes[node].second_child;
     if (second == 0) {
-      if (is_promising || promise(node) > 0) tally(node);
+      if (is_promising || promise(node) > 0) aggregate(node);
       return;
     }
     const bool meets_first = boxes_meet(first);
@@ -125,24 +126,24 @@ class TreeWalk {
     if (std::min(of_first, of_second) > 0) visit(second);
   }
 
-  void tally(std::uint32_t leaf) {
+  void aggregate(std::uint32_t leaf) {
     const typename Trees::Node& node = trees_.nodes[leaf];
     operands_.clear();
     for (std::size_t d = 0; d < trees_.dimensions; ++d) {
       if (is_flat(leaf, d)) continue;
       operands_.push_back(
-          {.weight = weights_[d], .query_plane = d, .residents = trees_.plane(d) + node.first});
+          {.weight = weights_[d], .query_plane = d, .local_cells = trees_.plane(d) + node.first});
     }
-    // The kernel tallies an extension without storing its block, but applies counts only to a base.
+    // The kernel adds up an extension without storing its block, but applies counts only to a base.
     const std::size_t stored = operands_.size() - (seeks_nearest_ && !operands_.empty() ? 1 : 0);
     last_operand_.assign(operands_.begin() + static_cast<std::ptrdiff_t>(stored), operands_.end());
     task_.base = std::span(operands_).first(stored);
-    task_.residents = node.end - node.first;
-    task_.classes.residents = trees_.plane(trees_.dimensions) + node.first;
+    task_.local_rows = node.end - node.first;
+    task_.classes.local_cells = trees_.plane(trees_.dimensions) + node.first;
     if (!seeks_nearest_) task_.counts = &trees_.counts[node.first];
-    tally_blocks(task_, strip_.data(), totals_.data());
-    work +=
-        static_cast<std::int64_t>(lanes * (task_.residents + 8) * std::max<std::size_t>(1, operands_.size()));
+    aggregate_blocks(task_, strip_.data(), totals_.data());
+    work += static_cast<std::int64_t>(lanes * (task_.local_rows + 8) *
+                                      std::max<std::size_t>(1, operands_.size()));
     for (std::size_t lane = 0; seeks_nearest_ && lane < lanes; ++lane)
       reach_[lane] = static_cast<Real>(1 - static_cast<double>(totals_[lane]) * unit_);
   }
@@ -182,16 +183,28 @@ std::size_t remove_pure_cells(Grouping& grouping) {
   return removed;
 }
 
+bool suits_line(const Scoring& scoring, const BlockMeasure& measure, std::span<const WeightedAxis> axes) {
+  // With fewer values the trees are faster, since they find a term for each point and not for each row.
+  constexpr std::size_t fewest_values = 256;
+  return axes.size() == 1 && !takes_maximum(measure.aggregate()) &&
+         axes[0].axis->positions.size() >= fewest_values &&
+         (axes[0].weight == 1 || scoring.relation.tnorm == TNorm::min);
+}
+
 }  // namespace
 
 template <class Real>
 PointScore score_points(const Scoring& scoring, const BlockMeasure& measure, Grouping& grouping,
-                        std::span<const WeightedAxis> axes, double most_work) {
+                        std::span<const WeightedAxis> axes, double most_work, const Comm& crew) {
   for (GroupedRow& one : grouping) one.key = scoring.target.classes[one.row];
   ExactSum sum;
   if (scoring.measure != Measure::entropy) {
     const auto certain_rows = static_cast<double>(remove_pure_cells(grouping));
-    if (scoring.measure == Measure::dependency) sum.add(certain_rows);
+    if (scoring.measure == Measure::dependency && crew.is_coordinator()) sum.add(certain_rows);
+  }
+  if (suits_line(scoring, measure, axes)) {
+    sum.add(sum_terms_on_line(scoring, measure, grouping, *axes[0].axis));
+    return {crew.is_coordinator() ? sum : ExactSum(), static_cast<std::int64_t>(grouping.size())};
   }
   // Placing a row on an axis costs about as much as this many pairs.
   constexpr std::size_t placing_work = 40;
@@ -213,20 +226,23 @@ PointScore score_points(const Scoring& scoring, const BlockMeasure& measure, Gro
   if (!walk_part(0, most_work / static_cast<double>(parts.size()))) return {{}, parts[0].work};
   // Threads that have no subset of their own left take some.
   const bool is_long = parts[0].work * static_cast<std::int64_t>(parts.size()) > work_worth_sharing;
+  const std::size_t first = 1 + crew.rank();
+  const std::size_t stride = crew.size();
 #pragma omp taskloop default(shared) num_tasks(is_long ? 32 : 1) if (is_long)
-  for (std::size_t part = 1; part < parts.size(); ++part)
+  for (std::size_t part = first; part < parts.size(); part += stride)
     walk_part(part, std::numeric_limits<double>::infinity());
+  if (!crew.is_coordinator()) parts[0].terms = {};
   std::int64_t work = 0;
   for (const Part& part : parts) {
     sum.add(part.terms);
     work += part.work;
   }
-  return {sum.value() / static_cast<double>(scoring.rows()), work};
+  return {sum, work};
 }
 
 template PointScore score_points<float>(const Scoring&, const BlockMeasure&, Grouping&,
-                                        std::span<const WeightedAxis>, double);
+                                        std::span<const WeightedAxis>, double, const Comm&);
 template PointScore score_points<double>(const Scoring&, const BlockMeasure&, Grouping&,
-                                         std::span<const WeightedAxis>, double);
+                                         std::span<const WeightedAxis>, double, const Comm&);
 
 }  // namespace roughcut

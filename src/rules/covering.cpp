@@ -3,6 +3,8 @@
 #include <atomic>
 #include <tuple>
 
+#include "table/ranking.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -16,8 +18,7 @@ struct Task {
 
 std::vector<Task> list_tasks(const Granules& granules, RuleKinds kinds) {
   const std::vector<std::int32_t>& classes = granules.entries.classes;
-  std::vector<std::vector<Row>> holders(
-      classes.empty() ? 0 : 1 + *std::max_element(classes.begin(), classes.end()));
+  std::vector<std::vector<Row>> holders(count_codes(classes));
   for (Row granule = 0; granule < granules.size(); ++granule) {
     for (Row row = granules.starts[granule]; row < granules.starts[granule + 1]; ++row) {
       holders[classes[row]].push_back(granule);

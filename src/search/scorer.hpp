@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <tuple>
 #include <vector>
 
 namespace roughcut {
@@ -34,6 +37,12 @@ struct Request {
   bool at_a_glance = false;
   /// Local blocks only: the extensions' attributes that the base lacks have their rows shuffled.
   bool shuffled = false;
+
+  /// The same request for at most `count` of the extensions, from `first` on.
+  Request part(std::size_t first, std::size_t count) const {
+    const auto some = std::span(extensions).subspan(first, std::min(count, extensions.size() - first));
+    return {base, {some.begin(), some.end()}, with_errors, verdict_only, at_a_glance, shuffled};
+  }
 };
 
 struct Score {
@@ -102,5 +111,25 @@ class Scorer {
     return std::move(bookmark.scores);
   }
 };
+
+inline auto fields_of(Member& member) {
+  auto& [attribute, weight] = member;
+  return std::tie(attribute, weight);
+}
+
+inline auto fields_of(Request& request) {
+  auto& [base, extensions, with_errors, verdict_only, at_a_glance, shuffled] = request;
+  return std::tie(base, extensions, with_errors, verdict_only, at_a_glance, shuffled);
+}
+
+inline auto fields_of(Score& score) {
+  auto& [value, gain, gain_error, tie_break, conflicts, rows, value_error] = score;
+  return std::tie(value, gain, gain_error, tie_break, conflicts, rows, value_error);
+}
+
+inline auto fields_of(Bookmark& bookmark) {
+  auto& [scores, state] = bookmark;
+  return std::tie(scores, state);
+}
 
 }  // namespace roughcut

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "interleaved.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -18,17 +20,12 @@ struct Crossing {
 
   Crossing(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b)
       : rows(static_cast<double>(a.size())) {
-    // Several counters a cell, so that a run of one cell does not wait on a single one.
-    constexpr std::size_t ways = 4;
-    std::array<std::array<std::int32_t, grid_side * grid_side>, ways> tallies{};
-    std::size_t row = 0;
-    for (; row + ways <= a.size(); row += ways) {
-      for (std::size_t way = 0; way < ways; ++way) ++tallies[way][a[row + way] * grid_side + b[row + way]];
-    }
-    for (; row < a.size(); ++row) ++tallies[0][a[row] * grid_side + b[row]];
+    std::array<std::uint32_t, counters_a_bin * grid_side * grid_side> cells{};
+    interleaved_count(
+        a.size(), [&](std::size_t row) { return a[row] * grid_side + b[row]; }, cells);
     for (std::size_t i = 0; i < grid_side; ++i) {
       for (std::size_t j = 0; j < grid_side; ++j) {
-        for (const auto& tally : tallies) counts[i][j] += tally[i * grid_side + j];
+        counts[i][j] = static_cast<std::int32_t>(cells[i * grid_side + j]);
         firsts[i] += counts[i][j];
         seconds[j] += counts[i][j];
       }

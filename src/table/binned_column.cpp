@@ -1,7 +1,5 @@
 #include "table/binned_column.hpp"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -9,6 +7,7 @@
 #include <numeric>
 
 #include "default_method.hpp"
+#include "interleaved.hpp"
 #include "random.hpp"
 #include "table/ranking.hpp"
 
@@ -19,31 +18,23 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The known values among some of the cells, rising.
 std::vector<double> some_values(const std::vector<double>& cells) {
-  const std::vector<std::uint32_t> rows =
-      spread_rows(cells.size(), std::min(cells.size(), loo::quantile_cells));
-  std::vector<double> values(rows.size());
-  std::size_t known = 0;
-  for (const std::uint32_t row : rows) {
-    values[known] = cells[row] + 0.0;
-    known += is_missing(cells[row]) ? 0 : 1;
-  }
-  values.resize(known);
-  if (known > 0) hwy::Sorter()(values.data(), known, hwy::SortAscending());
-  return values;
+  return sorted_values(
+      at_rows(cells, spread_rows(cells.size(), std::min(cells.size(), loo::quantile_cells))));
 }
 
 /// The least value of each level but the first. A value that fills a quantile gets a level to itself, so a
 /// rare value beside it is told apart even if no sorted cell has it.
-std::vector<double> cuts_of(const std::vector<double>& sorted) {
+std::vector<double> cuts_of(const std::vector<double>& sorted, std::size_t quantiles) {
   std::vector<double> shares;
-  for (std::size_t i = 0; i < loo::quantiles; ++i) shares.push_back(static_cast<double>(i) / loo::quantiles);
+  for (std::size_t i = 0; i < quantiles; ++i)
+    shares.push_back(static_cast<double>(i) / static_cast<double>(quantiles));
   for (const double tail : loo::tails) shares.insert(shares.end(), {tail, 1 - tail});
   std::vector<double> cuts;
   for (const double share : shares) {
     if (sorted.empty()) break;
     cuts.push_back(sorted[static_cast<std::size_t>(share * static_cast<double>(sorted.size()))]);
     const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), cuts.back());
-    if (static_cast<std::size_t>(end - first) > 1 + sorted.size() / loo::quantiles)
+    if (static_cast<std::size_t>(end - first) > 1 + sorted.size() / quantiles)
       cuts.push_back(std::nextafter(cuts.back(), infinity));
   }
   std::sort(cuts.begin(), cuts.end());
@@ -51,8 +42,8 @@ std::vector<double> cuts_of(const std::vector<double>& sorted) {
   return cuts;
 }
 
-BinnedColumn bin_numbers(const std::vector<double>& values) {
-  std::vector<double> cuts = cuts_of(some_values(values));
+BinnedColumn bin_numbers(const std::vector<double>& values, std::size_t quantiles) {
+  std::vector<double> cuts = cuts_of(some_values(values), quantiles);
   const std::size_t gap = cuts.size() + 1;
   const std::size_t first_step = std::bit_ceil(gap) / 2;
   cuts.resize(2 * first_step, infinity);
@@ -126,17 +117,15 @@ std::optional<std::pair<double, double>> range_if_whole(std::span<const double> 
 }  // namespace
 
 void BinnedColumn::count_levels(std::size_t levels) {
-  // Several counters a level, so that a run of one level does not wait on a single one.
-  constexpr std::size_t ways = 4;
-  std::vector<std::uint32_t> counts(ways * levels);
-  for (std::size_t row = 0; row < codes.size(); ++row) ++counts[ways * codes[row] + row % ways];
+  std::vector<std::uint32_t> counts(counters_a_bin * levels);
+  interleaved_count(
+      codes.size(), [first = codes.data()](std::size_t row) { return first[row]; }, counts);
   starts.assign(1, 0);
-  for (auto level = counts.begin(); level != counts.end(); level += ways)
-    starts.push_back(std::accumulate(level, level + ways, starts.back()));
+  std::partial_sum(counts.begin(), counts.begin() + levels, std::back_inserter(starts));
 }
 
-BinnedColumn bin_column(const Column& column) {
-  if (column.type == ColumnType::numeric) return bin_numbers(column.values);
+BinnedColumn bin_column(const Column& column, std::size_t quantiles) {
+  if (column.type == ColumnType::numeric) return bin_numbers(column.values, quantiles);
   const auto gap = static_cast<double>(column.levels.size());
   return bin_categories(column.values.size(), column.levels.size(), [&](std::size_t row) {
     // A comparison with a gap fails.
@@ -172,33 +161,15 @@ std::optional<BinnedColumn> bin_as_codes(const Column& column) {
   return binned;
 }
 
-BinnedColumn bin_difference(const BinnedColumn& a, const BinnedColumn& b) {
-  constexpr int gap = 256;
-  const auto centred = [](const BinnedColumn& column) {
-    std::vector<int> places(column.levels());
-    for (std::size_t level = 0; level < column.gap(); ++level)
-      places[level] = static_cast<int>((column.quantile(level) - 0.5) * (0.5 * gap - 1));
-    return places;
-  };
-  const std::vector<int> first = centred(a);
-  const std::vector<int> second = centred(b);
-  std::int64_t products = 0;
-  for (const std::uint32_t row : spread_rows(a.codes.size(), std::min(a.codes.size(), loo::copy_test_rows)))
-    products += first[a.codes[row]] * second[b.codes[row]];
-  const int sign = products < 0 ? 1 : -1;
-  BinnedColumn difference{true, {}, std::vector<std::uint16_t>(a.codes.size())};
-  for (std::size_t row = 0; row < a.codes.size(); ++row) {
-    const bool is_known = a.codes[row] != a.gap() && b.codes[row] != b.gap();
-    difference.codes[row] = is_known ? gap / 2 + first[a.codes[row]] + sign * second[b.codes[row]] : gap;
-  }
-  difference.count_levels(gap + 1);
-  return difference;
+bool has_stray_gaps(const BinnedColumn& column) {
+  return static_cast<double>(column.count(column.gap())) <= loo::stray_gap_share * column.starts.back();
 }
 
 std::vector<std::uint8_t> sketch_bytes(const BinnedColumn& column) {
-  std::vector<std::uint8_t> bytes(column.levels(), 255);
+  std::vector<std::uint8_t> bytes(column.levels(), has_stray_gaps(column) ? 255 : 254);
   for (std::size_t level = 0; level < column.gap(); ++level)
-    bytes[level] = column.ordered ? static_cast<std::uint8_t>(255 * column.quantile(level)) : level * 97;
+    bytes[level] =
+        column.ordered ? static_cast<std::uint8_t>(254 * column.quantile(level)) : level * 97 % 254;
   return bytes;
 }
 

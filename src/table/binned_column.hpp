@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "default_method.hpp"
 #include "table/column.hpp"
 
 namespace roughcut {
@@ -29,16 +30,16 @@ struct BinnedColumn {
 };
 
 /// Costs O(rows): only some of a number's cells are sorted.
-BinnedColumn bin_column(const Column& column);
+BinnedColumn bin_column(const Column& column, std::size_t quantiles = loo::quantiles);
 
 /// Whole numbers as categories, if they repeat and have more values than a curve could follow.
 std::optional<BinnedColumn> bin_as_codes(const Column& column);
 
-/// The difference between two numbers' quantiles, or their sum if one falls as the other rises. It has a gap
-/// where either has.
-BinnedColumn bin_difference(const BinnedColumn& a, const BinnedColumn& b);
+/// Whether its gaps are few enough to be lost values, and not a state that rows share.
+bool has_stray_gaps(const BinnedColumn& column);
 
-/// For each level, a byte that is near for near numbers, and scattered for categories and gaps.
+/// For each level, a byte that is near for near numbers, and scattered for categories. Stray gaps get 255,
+/// and others 254.
 std::vector<std::uint8_t> sketch_bytes(const BinnedColumn& column);
 
 /// A side of the finest grid on which columns are crossed.

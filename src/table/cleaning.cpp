@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "table/ranking.hpp"
+#include "table/sparse.hpp"
 
 namespace roughcut {
 namespace {
@@ -20,11 +22,26 @@ bool is_text_identifier(const Column& column) {
     return false;
   const auto is_nearly_all = [&](std::size_t rows) { return 100 * rows >= 95 * column.values.size(); };
   if (!is_nearly_all(column.levels.size())) return false;
+  // The listed cells alone may look like one.
+  if (column.sparse.is_sparse()) return is_text_identifier(dense_copy(column));
   std::vector<std::uint32_t> counts(column.levels.size());
   for (const double cell : column.values) {
     if (!is_missing(cell)) ++counts[static_cast<std::size_t>(cell)];
   }
   return is_nearly_all(std::count(counts.begin(), counts.end(), 1U));
+}
+
+void keep_listed_rows(Column& column, std::span<const std::uint32_t> rows) {
+  SparseRows& sparse = column.sparse;
+  const std::vector<double> values = std::exchange(column.values, {});
+  const SparseRows before = std::exchange(sparse, {});
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto found = std::lower_bound(rows.begin(), rows.end(), before.listed[i]);
+    if (i == before.usual || found == rows.end() || *found != before.listed[i]) continue;
+    column.values.push_back(values[i]);
+    sparse.listed.push_back(found - rows.begin());
+  }
+  fill_unlisted(column.values, sparse, rows.size(), values[before.usual]);
 }
 
 }  // namespace
@@ -33,7 +50,13 @@ std::size_t count_missing(std::span<const double> values) {
   return std::count_if(values.begin(), values.end(), [](double cell) { return is_missing(cell); });
 }
 
+std::size_t count_missing(const Column& column) {
+  const bool gaps_are_usual = column.sparse.is_sparse() && is_missing(column.values[column.sparse.usual]);
+  return count_missing(column.values) + (gaps_are_usual ? column.sparse.unlisted() : 0);
+}
+
 void keep_rows(Column& column, std::span<const std::uint32_t> rows) {
+  if (column.sparse.is_sparse()) return keep_listed_rows(column, rows);
   if (rows.size() == column.values.size()) return;
   for (std::size_t i = 0; i < rows.size(); ++i) column.values[i] = column.values[rows[i]];
   column.values.resize(rows.size());
@@ -60,7 +83,9 @@ double known_mean(std::span<const double> values) {
 
 bool is_row_counter(const Column& column) {
   const std::vector<double>& values = column.values;
-  if (column.type != ColumnType::numeric || values.size() < fewest_rows_for_identifiers) return false;
+  if (column.type != ColumnType::numeric || column.sparse.is_sparse() ||
+      values.size() < fewest_rows_for_identifiers)
+    return false;
   std::unordered_map<double, std::size_t> rises;
   for (std::size_t row = 0; row < values.size(); ++row) {
     if (values[row] != std::floor(values[row]) || (row > 0 && values[row] <= values[row - 1])) return false;
@@ -73,7 +98,8 @@ bool is_row_counter(const Column& column) {
 
 bool is_serial_number(const Column& column) {
   const std::vector<double>& values = column.values;
-  if (column.type != ColumnType::numeric || column.quantity != Quantity::number) return false;
+  if (column.type != ColumnType::numeric || column.quantity != Quantity::number || column.sparse.is_sparse())
+    return false;
   double least = values.front();
   double most = least;
   for (std::size_t row = 0; row < values.size(); ++row) {
@@ -94,7 +120,7 @@ bool has_telling_placeholder(const Column& column, std::span<const std::int32_t>
                                           : static_cast<std::size_t>(column.values[row]);
   };
   std::vector<std::uint32_t> counts(column.levels.size() + 1);
-  std::vector<double> class_rows(1 + *std::max_element(classes.begin(), classes.end()));
+  std::vector<double> class_rows(count_codes(classes));
   for (std::size_t row = 0; row < classes.size(); ++row) {
     ++counts[level_of(row)];
     ++class_rows[classes[row]];

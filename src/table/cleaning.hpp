@@ -12,6 +12,7 @@ namespace roughcut {
 enum class MissingRule { value, mean, any };
 
 std::size_t count_missing(std::span<const double> values);
+std::size_t count_missing(const Column& column);
 
 /// Keeps these rows, which must ascend. Levels that no row has any more stay listed.
 void keep_rows(Column& column, std::span<const std::uint32_t> rows);

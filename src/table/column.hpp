@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,20 @@ inline bool is_missing(double cell) {
   return std::isnan(cell);
 }
 
+/// Says which rows a column's values are for, if it does not have one for each. Typing and coding such a
+/// column need not know: its values are the listed cells and one usual cell, in the order of their rows.
+struct SparseRows {
+  /// The rows of the table, or 0 if the column is dense.
+  std::size_t total = 0;
+  /// Each value's row.
+  std::vector<std::uint32_t> listed = {};
+  /// The value that also stands for every row that is not listed.
+  std::size_t usual = 0;
+
+  bool is_sparse() const { return total > 0; }
+  std::size_t unlisted() const { return total - listed.size(); }
+};
+
 struct Column {
   std::string name;
   ColumnType type = ColumnType::numeric;
@@ -27,21 +43,18 @@ struct Column {
   /// A categorical column's texts, in order of first appearance.
   std::vector<std::string> levels = {};
   Quantity quantity = Quantity::number;
+  SparseRows sparse = {};
+
+  /// What the ranks that do not own the column know of it.
+  Column without_cells() const { return {.name = name, .type = type, .quantity = quantity}; }
 };
 
-/// Whole columns dealt out among ranks. Every rank knows each column's name and type;
-/// only its owner holds the values and levels.
-struct DealtTable {
-  std::size_t rows = 0;
-  std::vector<Column> columns;
-  std::vector<int> owners;
-
-  std::vector<std::string> names() const {
-    std::vector<std::string> all;
-    all.reserve(columns.size());
-    for (const Column& column : columns) all.push_back(column.name);
-    return all;
-  }
-};
+/// The values at these rows, in that order.
+template <class T>
+std::vector<T> at_rows(const std::vector<T>& values, std::span<const std::uint32_t> rows) {
+  std::vector<T> chosen(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) chosen[i] = values[rows[i]];
+  return chosen;
+}
 
 }  // namespace roughcut

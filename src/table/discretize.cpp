@@ -19,29 +19,6 @@ namespace {
 
 constexpr std::size_t most_uncut_numbers = 10;
 
-/// How many of the points are less than `value`. It has no branch on the data, which would mispredict.
-Code points_below(std::span<const double> points, double value) {
-  if (points.empty()) return 0;
-  std::size_t first = 0;
-  for (std::size_t length = points.size(); length > 1; length -= length / 2) {
-    first += points[first + length / 2 - 1] < value ? length / 2 : 0;
-  }
-  return static_cast<Code>(first + (points[first] < value ? 1 : 0));
-}
-
-/// The distinct values, if they are few and whole.
-std::optional<std::vector<double>> few_whole_numbers(std::span<const double> values) {
-  std::vector<double> found;
-  for (const double value : values) {
-    if (is_missing(value)) continue;
-    const Code place = points_below(found, value);
-    if (place < found.size() && found[place] == value) continue;
-    if (found.size() == most_uncut_numbers || value != std::floor(value)) return std::nullopt;
-    found.insert(found.begin() + place, value + 0.0);
-  }
-  return found;
-}
-
 /// 12.185 in place of 12.185000000000002, so that the cut that users read is the one applied.
 double without_rounding_noise(double cut) {
   return std::strtod(fmt::format("{:.15g}", cut).c_str(), nullptr);
@@ -117,7 +94,7 @@ Coding learn_coding(const Column& column, std::span<const std::int32_t> classes,
     std::replace_if(filled.begin(), filled.end(), is_missing, coding.fill);
     values = filled;
   }
-  auto few = few_whole_numbers(column.values);
+  auto few = few_whole_numbers(column.values, most_uncut_numbers);
   if (few && !settings.fill_gaps) {
     coding.points = std::move(*few);
   } else if (few || settings.method == Discretizer::none) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "table/column.hpp"
@@ -41,6 +42,11 @@ struct Coding {
   /// The code of a category or an uncut number that the first table lacked.
   Code unseen() const { return gap() + 1; }
 };
+
+inline auto fields_of(Coding& coding) {
+  auto& [name, kind, categories, points, fill, quantity] = coding;
+  return std::tie(name, kind, categories, points, fill, quantity);
+}
 
 /// `classes` are the rows' classes, from 0, which only MDL reads. A column of at most 10 distinct whole
 /// numbers is never cut.

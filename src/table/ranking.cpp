@@ -106,18 +106,27 @@ std::vector<std::int32_t> code_values(std::span<const double> values) {
   return codes;
 }
 
-std::vector<std::uint32_t> first_equals(const std::vector<std::uint64_t>& hashes) {
-  // Open addressing, since a node for each row would be the peak of a rank's memory.
-  constexpr std::uint32_t vacant = ~0U;
-  std::vector<std::uint32_t> slots(std::bit_ceil(2 * hashes.size()), vacant);
-  std::vector<std::uint32_t> firsts(hashes.size());
-  for (std::uint32_t i = 0; i < hashes.size(); ++i) {
-    std::size_t slot = hashes[i] & (slots.size() - 1);
-    while (slots[slot] != vacant && hashes[slots[slot]] != hashes[i]) slot = (slot + 1) & (slots.size() - 1);
-    if (slots[slot] == vacant) slots[slot] = i;
-    firsts[i] = slots[slot];
+std::vector<double> sorted_values(std::vector<double> values) {
+  std::size_t known = 0;
+  for (const double cell : values) {
+    values[known] = cell + 0.0;
+    known += is_missing(cell) ? 0 : 1;
   }
-  return firsts;
+  values.resize(known);
+  if (known > 0) hwy::Sorter()(values.data(), known, hwy::SortAscending());
+  return values;
+}
+
+std::optional<std::vector<double>> few_whole_numbers(std::span<const double> values, std::size_t most) {
+  std::vector<double> found;
+  for (const double value : values) {
+    if (is_missing(value)) continue;
+    const std::uint32_t place = points_below(found, value);
+    if (place < found.size() && found[place] == value) continue;
+    if (found.size() == most || value != std::floor(value)) return std::nullopt;
+    found.insert(found.begin() + place, value + 0.0);
+  }
+  return found;
 }
 
 std::vector<std::int32_t> equal_frequency_bins(const Ranking& ranking, int bins) {

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "random.hpp"
 #include "table/column.hpp"
+#include "table/equal_rows.hpp"
 
 namespace roughcut {
 
@@ -39,13 +42,31 @@ Ranking rank_values(std::span<const double> values);
 /// Codes from 0 for equal values, in order of first appearance. Missing is a value like any other.
 std::vector<std::int32_t> code_values(std::span<const double> values);
 
+/// How many different codes there are, if they count from 0.
+inline std::size_t count_codes(std::span<const std::int32_t> codes) {
+  return codes.empty() ? 0 : 1 + *std::max_element(codes.begin(), codes.end());
+}
+
 /// Equal for equal cells, gaps included.
 inline std::uint64_t hash_of_cell(double cell, std::uint64_t salt = 0) {
   return mix_bits(salt + std::bit_cast<std::uint64_t>(is_missing(cell) ? missing_cell : cell + 0.0));
 }
 
-/// For each hash, the place of the first that equals it.
-std::vector<std::uint32_t> first_equals(const std::vector<std::uint64_t>& hashes);
+/// The known values, rising. Where their rows do not matter, this takes a quarter of a Ranking's memory.
+std::vector<double> sorted_values(std::vector<double> values);
+
+/// How many of the points are less than `value`. It has no branch on the data, which would mispredict.
+inline std::uint32_t points_below(std::span<const double> points, double value) {
+  if (points.empty()) return 0;
+  std::size_t first = 0;
+  for (std::size_t length = points.size(); length > 1; length -= length / 2) {
+    first += points[first + length / 2 - 1] < value ? length / 2 : 0;
+  }
+  return static_cast<std::uint32_t>(first + (points[first] < value ? 1 : 0));
+}
+
+/// The distinct values, rising, if they are whole and at most so many.
+std::optional<std::vector<double>> few_whole_numbers(std::span<const double> values, std::size_t most);
 
 /// For each distinct value, its interval among up to `bins` of nearly equal counts. Equal values stay
 /// together.

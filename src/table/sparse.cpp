@@ -28,37 +28,11 @@ void fill_unlisted(std::vector<double>& values, SparseRows& sparse, std::size_t 
   sparse.total = rows;
 }
 
-Column dense_copy(const Column& column, const SparseRows& sparse) {
+Column dense_copy(const Column& column) {
   Column dense = column;
-  if (sparse.is_sparse())
+  if (const SparseRows sparse = std::exchange(dense.sparse, {}); sparse.is_sparse())
     dense.values = spread(column.values, sparse.listed, sparse.total, column.values[sparse.usual]);
   return dense;
-}
-
-std::size_t count_missing(const Column& column, const SparseRows& sparse) {
-  const bool gaps_are_usual = sparse.is_sparse() && is_missing(column.values[sparse.usual]);
-  return count_missing(column.values) + (gaps_are_usual ? sparse.unlisted() : 0);
-}
-
-void keep_rows(Column& column, SparseRows& sparse, std::span<const std::uint32_t> rows) {
-  if (!sparse.is_sparse()) return keep_rows(column, rows);
-  const std::vector<double> values = std::exchange(column.values, {});
-  const SparseRows before = std::exchange(sparse, {});
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto found = std::lower_bound(rows.begin(), rows.end(), before.listed[i]);
-    if (i == before.usual || found == rows.end() || *found != before.listed[i]) continue;
-    column.values.push_back(values[i]);
-    sparse.listed.push_back(found - rows.begin());
-  }
-  fill_unlisted(column.values, sparse, rows.size(), values[before.usual]);
-}
-
-std::string why_useless(const Column& column, const SparseRows& sparse, MissingRule missing) {
-  std::string reason = why_useless(column, missing);
-  // The listed cells alone may look like an identifier.
-  const bool is_in_doubt = sparse.is_sparse() && !reason.empty() && column.levels.size() > 1;
-  if (is_in_doubt) reason = why_useless(dense_copy(column, sparse), missing);
-  return reason;
 }
 
 }  // namespace roughcut

@@ -11,16 +11,6 @@ namespace {
 
 constexpr std::size_t most_numeric_classes = 32;
 
-bool looks_like_classes(std::span<const double> values) {
-  std::vector<double> met;
-  for (const double value : values) {
-    if (std::count(met.begin(), met.end(), value) > 0) continue;
-    if (met.size() == most_numeric_classes || value != std::floor(value)) return false;
-    met.push_back(value);
-  }
-  return true;
-}
-
 void set_classes(Target& target, const Column& column) {
   target.classes = code_values(column.values);
   for (std::size_t row = 0; row < column.values.size(); ++row) {
@@ -41,6 +31,7 @@ void set_ranks(Target& target, const Column& column, const Ranking& ranking, int
     target.class_names.push_back(
         fmt::format("[{}, {}]", cell_text(column, ranking.distinct[first - intervals.begin()]),
                     cell_text(column, ranking.distinct[end - intervals.begin() - 1])));
+    if (end != intervals.end()) target.cuts.push_back(ranking.distinct[end - intervals.begin() - 1]);
     first = end;
   }
 }
@@ -62,9 +53,9 @@ Target make_target(const Column& column, std::optional<TargetType> type, int bin
   }
   Target target;
   target.name = column.name;
-  target.type = type                                     ? *type
-                : !numeric || looks_like_classes(values) ? TargetType::classes
-                                                         : TargetType::continuous;
+  target.type = type                                                          ? *type
+                : !numeric || few_whole_numbers(values, most_numeric_classes) ? TargetType::classes
+                                                                              : TargetType::continuous;
   if (target.type == TargetType::classes) {
     set_classes(target, column);
   } else {

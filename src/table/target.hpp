@@ -23,6 +23,8 @@ struct Target {
   std::vector<double> ranks;
   /// And its value.
   std::vector<double> values = {};
+  /// And the greatest value of each class but the last.
+  std::vector<double> cuts = {};
 };
 
 /// `column` has no gaps. Unless `type` says, numbers are classes when at most 32 and all whole.

@@ -47,6 +47,18 @@ def exhaustive(folder: Path) -> None:
     verdict("  two ranks against one, start-up aside", ratio, 1.9)
 
 
+def dense(folder: Path) -> None:
+    def hu(rows: int, columns: int) -> list[object]:
+        table = folder / f"dense-{columns}.csv"
+        roughcut("generate", "--rows", rows, "--columns", columns, "--like", "dense", "-o", table)
+        return ["select", table, "--target", "target", "--method", "hu", "--threads"]
+
+    against_limit("hu, 20,000 x 60", roughcut(*hu(20_000, 60), 1), 0.8)
+    wide = hu(200, 20_000)
+    ratio = roughcut(*wide, 1, ranks=2).wall_seconds / roughcut(*wide, 2).wall_seconds
+    verdict("hu, 200 x 20,000, two ranks' time over two threads'", ratio, at_most=1.1)
+
+
 def public(tables: Path) -> None:
     for method in ("hu", "quickreduct"):
         for threads in (1, 2):
@@ -89,14 +101,16 @@ def against_weka(folder: Path, tables: Path, classpath: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="of exhaustive, public and weka; all by default")
+    parser.add_argument("parts", nargs="*", help="of exhaustive, dense, public and weka; all by default")
     parser.add_argument("--tables", type=Path, help="holds adult and dry_bean as .csv.gz")
     parser.add_argument("--weka", help="class path of Jensen's fuzzy-rough Weka")
     arguments = parser.parse_args()
-    parts = arguments.parts or ["exhaustive", "public", "weka"]
+    parts = arguments.parts or ["exhaustive", "dense", "public", "weka"]
     with tempfile.TemporaryDirectory() as folder:
         if "exhaustive" in parts:
             exhaustive(Path(folder))
+        if "dense" in parts:
+            dense(Path(folder))
         if "public" in parts and arguments.tables:
             public(arguments.tables)
         if "weka" in parts and arguments.tables and arguments.weka:

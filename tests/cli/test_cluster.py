@@ -54,6 +54,7 @@ def test_each_rank_accounts_for_its_time(roughcut):
         times = [rank[f"{kind}_seconds"] for kind in ("compute", "communication", "waiting")]
         assert min(times) > 0 and result["seconds"]["search"] < sum(times) < 600
         assert rank["host"] == socket.gethostname() and rank["bytes_sent"] > 0 and rank["work"] > 0
+        assert 0 < rank["cpu_seconds"] < 600 and 0 < rank["messages"] < rank["bytes_sent"]
         assert 5e6 < rank["peak_bytes"] < 5e8
     with h5py.File(roughcut.folder / "r.h5") as file:
         assert list(file["per_rank/bytes_sent"]) == [rank["bytes_sent"] for rank in result["per_rank"]]
@@ -63,15 +64,25 @@ def test_each_rank_accounts_for_its_time(roughcut):
 def test_no_mpi_call_escapes_the_ledger(roughcut):
     imports = subprocess.run(["nm", "-Du", roughcut.path], capture_output=True, text=True, check=True).stdout
     assert "PMPI_Bcast" in imports
-    local = {"MPI_Alloc_mem", "MPI_Free_mem", "MPI_Finalize"}
+    local = {
+        "MPI_Alloc_mem",
+        "MPI_Free_mem",
+        "MPI_Finalize",
+        "MPI_Type_contiguous",
+        "MPI_Type_commit",
+        "MPI_Type_free",
+    }
     assert set(re.findall(r"\bMPI_\w+", imports)) <= local, "wrap it in mpi/ledger.cpp"
 
 
 STEP = {"SLURM_NTASKS": "4", "SLURM_STEP_NUM_TASKS": "4"}
 
 
-def test_one_of_many_unjoined_tasks_stops_before_it_writes(roughcut):
-    assert "srun --mpi=pmix" in roughcut.error(64, *SELECT, "-o", "r.h5", env=os.environ | STEP)
+@pytest.mark.parametrize(
+    "variables", [STEP, {"PMI_SIZE": "2"}, {"MPIRUN_NPROCS": "3", "SLURM_PTY_PORT": "1"}]
+)
+def test_one_of_many_unjoined_tasks_stops_before_it_writes(roughcut, variables):
+    assert "srun --mpi=pmix" in roughcut.error(64, *SELECT, "-o", "r.h5", env=os.environ | variables)
     assert os.listdir(roughcut.folder) == ["table.csv"]
 
 
@@ -81,12 +92,22 @@ def test_one_of_many_unjoined_tasks_stops_before_it_writes(roughcut):
         ({"SLURM_NTASKS": "4", "SLURM_ARRAY_TASK_COUNT": "9"}, 0),
         (STEP | {"SLURM_STEP_NUM_TASKS": "1"}, 0),
         (STEP | {"SLURM_PTY_PORT": "4000"}, 0),
-        (STEP, 1),
+        (STEP | {"PMI_SIZE": "1"}, 0),
+        (STEP | {"PMI_SIZE": "4"}, 1),
         (STEP, 2),
     ],
 )
 def test_right_launches_raise_no_alarm(roughcut, variables, ranks):
     assert roughcut.json("inspect", "table.csv", env=os.environ | variables, ranks=ranks)["rows"] == 1500
+
+
+@pytest.mark.parametrize("binding", [{"OMP_PLACES": "threads"}, {"OMP_PROC_BIND": "true"}])
+def test_bound_threads_use_all_of_a_ranks_cores(roughcut, binding):
+    cores = sorted(os.sched_getaffinity(0))
+    environment = {key: value for key, value in os.environ.items() if key != "OMP_NUM_THREADS"} | binding
+    assert roughcut.json(*SELECT, env=environment)["threads"] == len(cores)
+    unbound = environment | {"OMPI_MCA_hwloc_base_binding_policy": "none"}
+    assert roughcut.json(*SELECT, env=unbound, ranks=2)["threads"] == max(1, len(cores) // 2)
 
 
 def test_show_compares_results(roughcut):

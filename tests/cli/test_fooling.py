@@ -51,6 +51,31 @@ def measured_hundreds_of_times(random):
     return repeated_measurements(random, 80, 400, 40)
 
 
+def with_gaps(random, table, share=0.06):
+    return table.mask((random.random(table.shape) < share) & (table.columns != "y"))
+
+
+def measured_with_gaps(random):
+    return with_gaps(random, repeated_measurements(random, 300, 12, 9))
+
+
+def measured_roughly(random, width=16, noise=0.2):
+    unit = random.permutation(np.repeat(np.arange(250), 15))
+    x = random.normal(size=(width, 250))
+    y = draw(random, 2.5 * x[0])[unit]
+    x = x[:, unit] + noise * random.normal(size=(width, len(unit)))
+    return frame(y, x[:1], x[1:])
+
+
+def measured_in_three_columns(random):
+    return measured_roughly(random, 3, 0.005)
+
+
+def measured_beside_other_columns(random):
+    table = measured_roughly(random, 6, 0.03)
+    return table.assign(**{f"bad_free{i}": random.normal(size=len(table)) for i in range(9)})
+
+
 def patients(random):
     """Each has a few visits. No one fixed column tells who a row is."""
     who = np.repeat(np.arange(900), random.integers(1, 12, 900))
@@ -59,6 +84,18 @@ def patients(random):
     visits = random.normal(size=(5, len(who)))
     fixed = [column[who] for column in (height, weight, town, job)]
     return shuffled(frame(draw(random, (age - 50) / 12)[who], [age[who]], [*fixed, *visits]))
+
+
+def patients_with_gaps(random):
+    return with_gaps(random, patients(random), 0.04)
+
+
+def members(random):
+    """The fixed columns have only a dozen times as many combinations as there are members."""
+    who = np.repeat(np.arange(300), 12)
+    age, *codes = (random.integers(size, size=300) for size in (45, 4, 4, 3, 2))
+    y = draw(random, (age - 22) / 6)[who]
+    return shuffled(frame(y, [age[who]], [*(letters(c)[who] for c in codes), *random.normal(size=(3, 3600))]))
 
 
 def accounts(random):
@@ -130,6 +167,26 @@ def drifting_classes(random):
     return table.assign(y=np.where(table.y > 0, "up", "down"))
 
 
+def series_that_take_turns(random):
+    shops = [drifting(random, rows=200) for _ in range(17)]
+    return pd.concat(shops).sort_index(kind="stable")
+
+
+def shuffled_days(random):
+    return shuffled(drifting(random).assign(bad_day=pd.date_range("2011-01-01", periods=3000)))
+
+
+def running_total(random):
+    table = drifting(random).drop(columns="good0")
+    return table.assign(y=random.exponential(size=3000).cumsum())
+
+
+def triple_of_categories(random):
+    x = random.integers(4, size=(14, 5000))
+    y = draw(random, x[3] + 4 * (x[:3].sum(axis=0) % 2) - 3.5)
+    return frame(y, map(letters, x[:4]), map(letters, x[4:]))
+
+
 def crossed_categories(random):
     x = random.normal(size=(26, 5000))
     a, b = random.integers(6, size=(2, 5000))
@@ -194,7 +251,13 @@ KINDS = [
     repeated_measurements,
     jittered_pairs_in_a_tall_table,
     measured_hundreds_of_times,
+    measured_with_gaps,
+    measured_roughly,
+    measured_in_three_columns,
+    measured_beside_other_columns,
     patients,
+    patients_with_gaps,
+    members,
     accounts,
     subscribers,
     sorted_by_region,
@@ -202,6 +265,10 @@ KINDS = [
     interpolated_and_wide,
     drifting,
     drifting_classes,
+    series_that_take_turns,
+    shuffled_days,
+    running_total,
+    triple_of_categories,
     crossed_categories,
     triple_among_a_hundred,
     pair_among_thousands,
@@ -241,6 +308,8 @@ def test_just_the_telling_columns_are_selected_on_any_ranks(roughcut, kind):
         (patients, "like the months of one customer"),
         (interpolated_minority, "SMOTE"),
         (drifting, "time series"),
+        (shuffled_days, "time series"),
+        (measured_beside_other_columns, "like the months of one customer"),
     ],
 )
 def test_related_rows_are_named_and_do_not_flatter_an_evaluation(roughcut, kind, note):
@@ -309,6 +378,26 @@ def test_a_join_is_an_ordinary_category_and_rows_can_be_declared_independent(rou
     evaluation = roughcut.json("evaluate", *words, "--models", "tree", "--folds", 2)
     assert evaluation["notes"] == [] and evaluation["results"][1]["attributes"] > 1
     assert "contradict" in roughcut.error(64, "select", *words, "--group", "bad0")
+
+
+def test_a_few_subjects_stop_the_run_until_the_user_says_what_they_are(roughcut):
+    random = np.random.default_rng(17)
+    subject = random.integers(16, size=1600)
+    x = random.normal(size=(8, 16))[:, subject] + 0.01 * random.normal(size=(8, 1600))
+    table = frame(subject % 2, [], x)
+    for command in ("select", "evaluate"):
+        message = roughcut.error(65, command, *write(roughcut, table), ranks=2)
+        assert "16 sets" in message and "--group" in message and "--split-by" in message
+    assert roughcut.json("select", *write(roughcut, table), "--independent-rows")["selected"]
+    assert not roughcut.json("select", *write(roughcut, table.assign(s=subject)), "--group", "s")["selected"]
+    # Clusters that are the classes themselves leave no doubt.
+    assert roughcut.json("select", *write(roughcut, table.assign(y=letters(subject))))["selected"]
+
+
+def test_a_count_is_filled_with_drifting_columns_last(roughcut):
+    random = np.random.default_rng(18)
+    table = drifting(random).assign(plain=random.normal(size=3000))
+    assert roughcut.json("select", *write(roughcut, table), "--count", 2)["selected"] == ["good0", "plain"]
 
 
 def test_copies_in_a_series_neither_straddle_folds_nor_are_tested_on(roughcut):

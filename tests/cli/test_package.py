@@ -59,6 +59,31 @@ def test_the_package_names_what_it_needs(package):
     assert "-dev" not in needs
 
 
+def test_the_example_builds_against_the_installed_library_without_mpi(prefix, tmp_path):
+    settings = f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON"
+    output("cmake", "-S", prefix / "share/doc/roughcut/docs/examples", "-B", tmp_path, *settings)
+    output("cmake", "--build", tmp_path)
+    assert output(tmp_path / "select_example") == "age\n"
+    assert "libmpi" not in output("ldd", tmp_path / "select_example")
+
+
+def test_the_same_example_runs_on_a_communicator_of_its_own(prefix, tmp_path):
+    example = (SOURCE / "docs/examples/select.cpp").read_text()
+    start = """MPI_Init(nullptr, nullptr);
+        std::atexit([] { MPI_Finalize(); });
+        const roughcut::MpiComm alone(MPI_COMM_WORLD);"""
+    (tmp_path / "select.cpp").write_text(
+        "#include <roughcut/mpi_comm.hpp>\n" + example.replace("const roughcut::Comm alone;", start)
+    )
+    project = (SOURCE / "docs/examples/CMakeLists.txt").read_text()
+    (tmp_path / "CMakeLists.txt").write_text(
+        project.replace("REQUIRED", "REQUIRED mpi").replace("::roughcut", "::mpi")
+    )
+    output("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output("cmake", "--build", tmp_path / "build")
+    assert output("mpirun", "-n", "3", tmp_path / "build/select_example") == "age\n" * 3
+
+
 def test_the_man_page_has_every_option(prefix, roughcut):
     done = subprocess.run(
         ["man", "--warnings", "-M", prefix / "share/man", "roughcut"],

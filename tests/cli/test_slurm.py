@@ -1,6 +1,6 @@
 """The scripts in slurm/, under a real one-node Slurm and under plain mpirun."""
 
-import math
+import json
 import os
 import re
 import shutil
@@ -141,6 +141,28 @@ def test_a_selection_passes_exit_codes_on(slurm, long_job):
     assert [slurm.exit_code(job) for job in jobs.values()] == list(jobs)
 
 
+@pytest.mark.parametrize("launcher", ["srun --mpi=pmix", "mpirun -n 1"])
+def test_any_launcher_gets_the_cpus_of_a_task(slurm, roughcut, long_job, launcher):
+    probe = roughcut.folder / "probe"
+    probe.write_text('#!/bin/sh\necho "CPUs: $SLURM_CPUS_PER_TASK, cores: $(env -u OMP_NUM_THREADS nproc)"\n')
+    probe.chmod(0o755)
+    job = slurm.submit(
+        "-c", 2, SCRIPTS / "select.sbatch", "a.h5", ROUGHCUT_LAUNCHER=launcher, ROUGHCUT=str(probe)
+    )
+    assert slurm.exit_code(job) == 0
+    assert f"CPUs: 2, cores: {len(os.sched_getaffinity(0))}" in slurm.logs()
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["cat long.csv | timeout 30 srun", "mkfifo pipe; cat long.csv >pipe & timeout 30 srun --input=./pipe"],
+)
+def test_srun_passes_a_long_standard_input_to_the_first_rank(slurm, roughcut, start):
+    roughcut.run("generate", "--rows", 40000, "--columns", 30, "-o", "long.csv")
+    script = f'{start} --mpi=pmix -n 2 "$ROUGHCUT" inspect - --json'
+    assert json.loads(slurm.run("sh", "-c", script).stdout)["rows"] == 40000
+
+
 def test_a_dry_run_leaves_the_checkpoint(slurm, roughcut, long_job):
     roughcut.run("select", *long_job, "--checkpoint", "a.h5.checkpoint", "--time-limit", 0, code=75)
     job = slurm.submit(SCRIPTS / "select.sbatch", "a.h5", *long_job, "--dry-run", "--sample-time", 0)
@@ -183,51 +205,45 @@ def test_only_a_wrong_launch_is_stopped(slurm, roughcut):
     assert slurm.exit_code(slurm.submit("-n", 4, "--wrap", f"{lone} && mpirun -n 1 {lone}")) == 0
 
 
+def scaling_tables(folder, *options):
+    report = subprocess.check_output([sys.executable, SCRIPTS / "scaling.py", folder, *options], text=True)
+    return [
+        [line.strip("| ").split(" | ") for line in table.splitlines()[2:]] for table in report.split("\n\n")
+    ]
+
+
 def assert_reports_scaling(roughcut, folder, ranks):
-    report = subprocess.run([sys.executable, SCRIPTS / "scaling.py", folder], capture_output=True, text=True)
-    assert report.returncode == 0, report.stderr
-    rows = [line.strip("| ").split(" | ") for line in report.stdout.splitlines()]
+    measured, predicted, projected, _ = scaling_tables(folder)
     strong = [roughcut.json("show", folder / f"strong-{count}.h5") for count in (1, ranks)]
     seconds = [result["seconds"]["total"] for result in strong]
-    assert rows[3][:4] == ["strong", str(ranks), "1,200", f"{seconds[1]:.2f}"]
-    assert float(rows[3][4]) == pytest.approx(seconds[0] / seconds[1], abs=0.006)
-    assert rows[5][:3] == ["weak", str(ranks), f"{int(1200 * ranks**0.5):,}"]
-    assert rows[-2][0] == "1,024" and (folder / "scaling.png").read_bytes().startswith(b"\x89PNG")
+    cpu = [max(rank["cpu_seconds"] for rank in result["per_rank"]) for result in strong]
+    assert measured[1][:4] == ["strong", str(ranks), "1,200", f"{seconds[1]:.2f}"]
+    assert float(measured[1][4]) == pytest.approx(seconds[0] / seconds[1] / ranks, abs=0.006)
+    assert float(measured[1][6]) == pytest.approx(ranks * cpu[1] / cpu[0], abs=0.006)
+    assert measured[3][:3] == ["weak", str(ranks), f"{int(1200 * ranks**0.5):,}"]
+    assert measured[5][:3] == ["default", str(ranks), "12,000"] and len(predicted) == 3
+    assert projected[-1][0] == "1,024" and (folder / "scaling.png").read_bytes().startswith(b"\x89PNG")
     assert not list(folder.glob("*.csv"))
 
 
 def test_the_cost_model_recovers_known_costs(tmp_path):
     def write(name, rows, ranks):
-        compute = 20e-9 * rows**2 / ranks + 5e-6 * rows
-        sent = 1000 * rows * (1 - 1 / ranks)
-        times = {
-            "compute_seconds": compute,
-            "communication_seconds": 2e-9 * sent * math.log2(ranks),
-            "waiting_seconds": 0.1 * compute * (ranks > 1),
-        }
+        figures = {
+            "cpu_seconds": 20e-9 * rows**2 / ranks + 5e-6 * rows,
+            "bytes_sent": 100 * rows * (ranks > 1),
+            "messages": 1000 * (ranks > 1),
+        } | {f"{kind}_seconds": 1 for kind in ("compute", "communication", "waiting")}
         with h5py.File(tmp_path / f"{name}-{ranks}.h5", "w") as file:
-            file.update({"rows": rows, "ranks": ranks, "seconds/total": sum(times.values())})
-            file.update(
-                {f"per_rank/{key}": [value] * ranks for key, value in (times | {"bytes_sent": sent}).items()}
-            )
+            file.update({"rows": rows, "ranks": ranks, "seconds/total": 3})
+            file.update({f"per_rank/{key}": [value] * ranks for key, value in figures.items()})
 
-    for ranks in (1, 4, 16):
-        for name, rows in {
-            "fit-small": 2048,
-            "fit-large": 4096,
-            "strong": 8192,
-            "weak": 8192 * math.isqrt(ranks),
-        }.items():
+    for ranks in (1, 4, 16, 64, 256):
+        for name, rows in {"fit-small": 2048, "fit-large": 4096, "strong": 8192, "default": 81920}.items():
             write(name, rows, ranks)
-    words = [sys.executable, SCRIPTS / "scaling.py", tmp_path, "--rows", str(2**20), "--bandwidth", "0.1"]
-    tables = [
-        [line.strip("| ").split(" | ") for line in table.splitlines()[2:]]
-        for table in subprocess.check_output(words, text=True).split("\n\n")
-    ]
-    assert {row[-1] for row in tables[0]} <= {"+0%", "-0%"}
-    assert [float(row[-1]) for row in tables[1]] == [20, 5, 0.1, 1000, 2]
-    # (21.47 + 5.24) s x 1.1, and 10.48 GB at 2 and at 10 ns a byte.
-    assert [tables[2][-1][place] for place in (0, 1, 3)] == ["1,024", "50", "134"]
+    tables = scaling_tables(tmp_path, "--rows", str(2**17), "--bandwidth", "0.1", "--latency", "100")
+    assert {row[-1] for row in tables[1]} <= {"+0%", "-0%"}
+    # 0.336 + 0.655 s of CPU; ten hops of 13.1 MB and of 1,000 messages; and 26.2 MB of the table.
+    assert tables[2][-1][:3] == ["1,024", "1.0", "3.6"]
 
 
 def test_the_scaling_experiment_under_sbatch(slurm, roughcut):
@@ -237,11 +253,11 @@ def test_the_scaling_experiment_under_sbatch(slurm, roughcut):
 
 def test_the_scaling_experiment_under_mpirun(roughcut):
     folder = roughcut.folder / AWKWARD
-    words = [SCRIPTS / "scaling.sbatch", folder, "1200", "1", "3"]
+    words = [SCRIPTS / "scaling.sbatch", folder, "1200", "1", "2"]
     assert subprocess.run([sys.executable, SCRIPTS / "scaling.py", folder]).returncode == 66
     assert subprocess.run(words[:-1]).returncode == 64
     subprocess.run(words, stdin=subprocess.DEVNULL, check=True, timeout=300)
-    assert_reports_scaling(roughcut, folder, 3)
+    assert_reports_scaling(roughcut, folder, 2)
     assert subprocess.run(words, stdin=subprocess.DEVNULL, timeout=300).returncode == 73
 
 

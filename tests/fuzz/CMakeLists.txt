@@ -8,18 +8,20 @@ find_package(fmt REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                     -D_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
 file(GLOB parsers CONFIGURE_DEPENDS ${root}/io/read/*.cpp)
-list(FILTER parsers EXCLUDE REGEX "/(hdf5_.*|input|memory|settings)\\.cpp$")
-add_library(parsers STATIC ${parsers} ${root}/io/text/words.cpp ${root}/src/table/cell_text.cpp ${root}/io/write/csv.cpp
-            whole_table.cpp)
+list(FILTER parsers EXCLUDE REGEX "/(arrays|hdf5_.*|input|later_table|memory|requests|settings)\\.cpp$")
+foreach(name text/words text/unicode text/dictionary table/cell_text)
+  list(APPEND parsers ${root}/src/${name}.cpp)
+endforeach()
+add_library(parsers STATIC ${parsers} ${root}/io/write/csv.cpp whole_table.cpp)
 target_include_directories(parsers PUBLIC ${root}/io ${root}/src)
-target_link_libraries(parsers PUBLIC fmt::fmt hwy::hwy FastFloat::fast_float OpenMP::OpenMP_CXX ${UTF8PROC_LIBRARY})
+target_link_libraries(parsers PUBLIC fmt::fmt hwy::hwy FastFloat::fast_float OpenMP::OpenMP_CXX ICU::uc)
 
 foreach(target delimited declared cell)
   add_executable(fuzz_${target} ${target}.cpp)

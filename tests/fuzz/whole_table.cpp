@@ -15,7 +15,7 @@ namespace {
 /// The program's memory budget stops larger ones.
 constexpr std::int64_t most_libsvm_columns = 200;
 
-std::vector<RawColumn> read_raw(const std::string& text, const Layout& layout, std::size_t chunk_bytes) {
+std::vector<RawColumn> read_raw(const std::string& text, const FileLayout& layout, std::size_t chunk_bytes) {
   std::size_t at = 0;
   const auto stream = [&](std::string& out, std::size_t count) {
     const std::string_view piece = std::string_view(text).substr(at, count);
@@ -45,7 +45,7 @@ std::vector<RawColumn> read_raw(const std::string& text, const Layout& layout, s
 }
 
 /// The columns' fingerprints, or none if the text is refused.
-std::optional<std::vector<std::uint64_t>> read_table(const std::string& text, const Layout& layout,
+std::optional<std::vector<std::uint64_t>> read_table(const std::string& text, const FileLayout& layout,
                                                      const ReadSettings& settings, std::size_t chunk_bytes) {
   std::vector<std::uint64_t> prints;
   try {
@@ -74,7 +74,7 @@ std::optional<std::vector<std::uint64_t>> read_table(const std::string& text, co
 }  // namespace
 
 void check_table(const std::string& text, const ReadSettings& settings) {
-  std::optional<Layout> layout;
+  std::optional<FileLayout> layout;
   try {
     layout = find_layout(text + '\n', true, settings);
     require(layout.has_value());

@@ -7,6 +7,7 @@
 #include "read/fingerprint.hpp"
 #include "read/formats.hpp"
 #include "read/raw_column.hpp"
+#include "table/sparse.hpp"
 
 namespace roughcut {
 namespace {
@@ -53,7 +54,7 @@ std::string random_cell(Random& random, char separator, char decimal) {
 }
 
 /// The plain parser: a cell at a time.
-void parse_plainly(std::string_view text, const Layout& layout, Block& block) {
+void parse_plainly(std::string_view text, const FileLayout& layout, Block& block) {
   CellCursor cursor(text, layout.dialect);
   block.shapes.resize(layout.columns.size());
   while (cursor.at != cursor.end) {
@@ -88,7 +89,7 @@ void expect_same(const Block& block, const Block& plain, std::size_t columns) {
 TEST(FastReading, TheParserGivesThePlainOnesBits) {
   Random random(1);
   for (int table = 0; table < 120; ++table) {
-    Layout layout;
+    FileLayout layout;
     layout.dialect.separator = ",;\t|"[random.below(4)];
     layout.decimal = ".,"[random.below(2)];
     layout.columns.resize(1 + random.below(table % 2 == 0 ? 12 : 150));
@@ -157,15 +158,14 @@ TEST(FastReading, WordsAreCountedAndReplacedAmongNumbersAndGaps) {
 TEST(FastReading, AFingerprintIsTheSameOnEachInstructionSet) {
   Random random(4);
   Column listed{"x"};
-  SparseRows sparse;
+  SparseRows& sparse = listed.sparse;
   for (std::uint32_t row = 0; row < 1000; row += 5 + random.below(20)) {
     listed.values.push_back(0.1 * static_cast<double>(random.below(1000)));
     sparse.listed.push_back(row);
   }
   fill_unlisted(listed.values, sparse, 1000, 0.3);
   ASSERT_TRUE(sparse.is_sparse());
-  on_each_instruction_set(
-      [&] { EXPECT_EQ(fingerprint_of(dense_copy(listed, sparse)), fingerprint_of(listed, sparse)); });
+  on_each_instruction_set([&] { EXPECT_EQ(fingerprint_of(dense_copy(listed)), fingerprint_of(listed)); });
 }
 
 }  // namespace

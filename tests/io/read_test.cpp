@@ -17,7 +17,7 @@ using Texts = std::vector<std::string>;
 std::vector<Texts> columns_of(const std::string& text) {
   constexpr std::size_t owners = 3;
   const ReadSettings settings;
-  Layout layout = find_layout(text, true, settings).value();
+  FileLayout layout = find_layout(text, true, settings).value();
   const std::string_view rows = std::string_view(text).substr(layout.data_offset);
   if (layout.format == Format::libsvm) {
     LibsvmSurvey indices;

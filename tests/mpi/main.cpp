@@ -1,20 +1,21 @@
 #include <gtest/gtest.h>
 
-#include "mpi/test_world.hpp"
+#include "launch.hpp"
+#include "src/engines/test_comm.hpp"
 
 namespace roughcut {
 
-const World& test_world() {
-  static const World world;
-  return world;
+const Comm& test_comm() {
+  static const Launch launch;
+  return launch.comm();
 }
 
 }  // namespace roughcut
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  const roughcut::World& world = roughcut::test_world();
+  const roughcut::Comm& comm = roughcut::test_comm();
   std::int64_t failed = RUN_ALL_TESTS();
-  world.max({&failed, 1});
+  comm.max({&failed, 1});
   return static_cast<int>(failed);
 }

@@ -46,7 +46,7 @@ formal::Context random_context(Random& random, std::size_t objects, std::size_t 
       }
     }
   }
-  std::vector<std::uint32_t> rows = formal::first_places<std::uint32_t>(objects);
+  std::vector<std::uint32_t> rows = first_places<std::uint32_t>(objects);
   const double repeated = random.uniform() * random.uniform();
   for (std::uint32_t& row : rows) {
     if (random.uniform() < repeated) row = random.below(1 + random.below(row + 1));

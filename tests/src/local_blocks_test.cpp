@@ -6,9 +6,9 @@
 #include "fuzzy/encoding.hpp"
 #include "fuzzy/local_engine.hpp"
 #include "instruction_set.hpp"
+#include "parallel/record.hpp"
 #include "reference/local_blocks.hpp"
 #include "reference/random_table.hpp"
-#include "search/record.hpp"
 
 namespace roughcut {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/score_tests.hpp"
+#include "loo/score_tests.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "instruction_set.hpp"
+#include "loo/interactions.hpp"
 #include "reference/random_table.hpp"
-#include "search/interactions.hpp"
-#include "table/near_copies.hpp"
+#include "related/near_copies.hpp"
 
 namespace roughcut {
 namespace {
@@ -164,19 +164,25 @@ TEST(Screens, FindTheSetsThatPlainCountsFind) {
 
 TEST(NearestRows, AreThoseOfAPlainSort) {
   Random random(1);
-  std::vector<Sketch> sketches(3000);
-  for (Sketch& sketch : sketches) {
-    for (std::size_t c = 0; c < 5; ++c) sketch[c] = random.below(8);
+  std::vector<std::vector<std::uint8_t>> columns(5, std::vector<std::uint8_t>(3000));
+  for (auto& column : columns) {
+    for (std::uint8_t& byte : column) byte = random.below(10) == 0 ? Sketches::unknown : random.below(8);
   }
+  const Sketches sketches(columns);
   const std::vector<std::uint32_t> among = spread_rows(3000, 3000);
   const std::vector<std::uint32_t> probes = spread_rows(3000, 10);
-  const auto lists = nearest_rows(sketches, probes, among, 20);
+  const auto lists = sketches.nearest(probes, among, 20);
   for (std::size_t p = 0; p < probes.size(); ++p) {
     std::vector<Neighbour> all;
     for (const std::uint32_t row : among) {
       int distance = 0;
-      for (std::size_t c = 0; c < 5; ++c) distance += std::abs(sketches[row][c] - sketches[probes[p]][c]);
-      if (row != probes[p]) all.push_back({distance, row});
+      int shared = 0;
+      for (const auto& column : columns) {
+        if (column[row] == Sketches::unknown || column[probes[p]] == Sketches::unknown) continue;
+        distance += std::abs(column[row] - column[probes[p]]);
+        ++shared;
+      }
+      if (row != probes[p]) all.push_back({shared >= 4 ? distance * 5 / shared : Sketches::far, row});
     }
     std::sort(all.begin(), all.end());
     all.resize(20);

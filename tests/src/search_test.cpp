@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "search/guarded.hpp"
+#include "loo/guarded.hpp"
 #include "search/memo.hpp"
 
 namespace roughcut {

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "api/config.hpp"
+#include "crisp/reducts.hpp"
+#include "parallel/run.hpp"
+#include "rules/learners.hpp"
+#include "table/summary.hpp"
+#include "table/table.hpp"
+
+namespace roughcut {
+
+/// The columns that an earlier result chose, and how it cut them.
+struct EarlierChoice {
+  std::vector<std::string> names;
+  std::vector<Coding> cuts;
+  /// What messages call that result.
+  std::string source = "an earlier result";
+};
+
+/// How a table is made discrete for rules or reducts.
+struct GranuleConfig {
+  /// Its Preparation and `discretize` count.
+  Config table;
+  /// Either of these restricts the columns.
+  ColumnList attributes = {};
+  std::optional<EarlierChoice> from = {};
+};
+
+/// What rules and reducts say of their table.
+struct DiscreteSummary {
+  TableSummary table;
+  /// One for each attribute.
+  std::vector<Coding> codings;
+  /// The rows whose class all attributes decide, if there is a target.
+  std::optional<std::size_t> positive_region;
+};
+
+enum class Learner { value_reduction, lem2, id3 };
+
+struct RulesConfig : GranuleConfig {
+  Learner learner = Learner::lem2;
+  RuleKinds kinds = RuleKinds::both;
+};
+
+/// All that it takes to apply rules to a table.
+struct RuleSet {
+  /// The conditions' attributes are places in this list.
+  std::vector<Coding> attributes;
+  std::vector<std::string> class_names;
+  /// Each class's training rows.
+  std::vector<std::size_t> class_rows;
+  std::vector<Rule> rules;
+};
+
+struct Rules {
+  DiscreteSummary summary;
+  RuleSet set;
+  /// Of value reduction.
+  std::optional<std::vector<int>> reduct = {};
+  /// Of ID3: its tree, the attributes in that, and those of them that a reduct could do without.
+  Tree tree = {};
+  std::vector<int> tree_attributes = {};
+  std::vector<int> spare_attributes = {};
+};
+
+/// Collective. The ranks prepare the table, and the coordinator alone learns and gets the rules.
+Rules learn_rules(const Run& run, Table table, const RulesConfig& config);
+
+struct ReductsConfig : GranuleConfig {
+  /// With no target, a reduct keeps the partition.
+  Preserve preserve = Preserve::positive_region;
+  std::size_t max_reducts = 10'000;
+  /// In seconds.
+  double time_limit = 30;
+};
+
+struct Reducts {
+  DiscreteSummary summary;
+  AllReducts found;
+};
+
+/// Collective. The same for all reducts and the core.
+Reducts list_reducts(const Run& run, Table table, const ReductsConfig& config);
+
+/// These throw what those two would for the config alone.
+void check_granules(const GranuleConfig& config);
+void check_rules(const RulesConfig& config);
+
+}  // namespace roughcut

@@ -1,0 +1,233 @@
+#include "evaluate/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "error.hpp"
+#include "related/related_rows.hpp"
+#include "table/cell_text.hpp"
+#include "table/prepare.hpp"
+#include "table/ranking.hpp"
+#include "text/words.hpp"
+
+namespace roughcut {
+namespace {
+
+/// The value from which on a fifth of the rows are.
+double usual_split_point(const Column& column) {
+  const Ranking ranking = rank_values(column.values);
+  if (ranking.distinct.size() < 2)
+    throw Error(ExitCode::bad_data, "--split-by: '{}' has fewer than two values", column.name);
+  return std::max(ranking.distinct[1], column.values[ranking.order[ranking.order.size() * 4 / 5]]);
+}
+
+void split_by_column(const EvaluateConfig& config, const Column& column, Experiment& experiment) {
+  if (column.type != ColumnType::numeric)
+    throw Error(ExitCode::bad_data, "--split-by needs dates or numbers, but '{}' holds text", column.name);
+  const double point = config.split_at ? *config.split_at : usual_split_point(column);
+  Split& split = experiment.splits.emplace_back();
+  for (std::uint32_t row = 0; row < column.values.size(); ++row) {
+    if (const double cell = column.values[row]; !is_missing(cell))
+      (cell < point ? split.training : split.test).push_back(row);
+  }
+  experiment.design = fmt::format("a split at {} = {}", column.name, cell_text(column, point));
+  if (const std::size_t gaps = count_missing(column.values); gaps > 0) {
+    experiment.problem.notes.push_back(
+        fmt::format("Neither side of the split has the {} with no {}.", counted(gaps, "row"), column.name));
+  }
+}
+
+/// Each fold of a series is one run of rows, since stretches side by side still resemble each other. A copy
+/// goes with its first row.
+std::vector<std::int32_t> runs_of_rows(const std::vector<std::int32_t>& groups,
+                                       const std::vector<std::uint32_t>& by_time, std::size_t folds,
+                                       std::size_t shift) {
+  const std::size_t count = count_codes(groups);
+  std::vector<std::size_t> turns(count, count);
+  for (std::size_t i = 0, next = 0; i < groups.size(); ++i) {
+    if (std::size_t& turn = turns[groups[by_time.empty() ? i : by_time[i]]]; turn == count) turn = next++;
+  }
+  std::vector<double> runs;
+  runs.reserve(groups.size());
+  for (const std::int32_t group : groups) {
+    const std::size_t run = (turns[group] + shift) % count * folds / count;
+    runs.push_back(static_cast<double>(run));
+  }
+  return code_values(runs);
+}
+
+void split_into_folds(const EvaluateConfig& config, const std::optional<TimeSeries>& series,
+                      Experiment& experiment) {
+  std::vector<std::int32_t> groups = experiment.problem.groups;
+  const std::size_t group_count = count_codes(groups);
+  const std::size_t folds = config.folds;
+  const std::size_t repeats = config.repeats;
+  if (group_count < folds) {
+    throw Error(ExitCode::bad_data, "{} cannot fill {} folds; lower --folds",
+                counted(group_count, group_count < groups.size() ? "group" : "row"), folds);
+  }
+  for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+    if (series)
+      groups = runs_of_rows(experiment.problem.groups, series->by_time, folds,
+                            group_count / folds * repeat / repeats);
+    for (Split& split : stratified_folds(experiment.problem.target.classes, groups, folds,
+                                         Random(config.table.seed, repeat)))
+      experiment.splits.push_back(std::move(split));
+  }
+  experiment.design = fmt::format("{}-fold cross-validation", folds);
+  if (repeats > 1) experiment.design += fmt::format(", {} times", repeats);
+  if (config.table.group) {
+    experiment.design += fmt::format(", grouped by {}", *config.table.group);
+  } else if (group_count < groups.size()) {
+    experiment.problem.notes.emplace_back("Related rows stay in one fold.");
+  }
+  if (series) experiment.problem.notes.emplace_back("Each fold is one run of rows.");
+}
+
+/// The test rows whose groups have no training row.
+std::vector<std::uint32_t> unseen_test_rows(const Problem& problem, const Split& split) {
+  std::vector<char> is_trained_on(problem.rows());
+  for (const std::uint32_t row : split.training) is_trained_on[problem.groups[row]] = 1;
+  std::vector<std::uint32_t> unseen = split.test;
+  std::erase_if(unseen, [&](std::uint32_t row) { return is_trained_on[problem.groups[row]] != 0; });
+  return unseen;
+}
+
+void drop_rows_seen_in_training(const std::string& name, Problem& problem, Split& split) {
+  const std::size_t tested = split.test.size();
+  split.test = unseen_test_rows(problem, split);
+  const std::size_t seen = tested - split.test.size();
+  if (seen == 0) return;
+  if (split.test.empty()) {
+    throw Error(ExitCode::bad_data,
+                "every row of {} repeats a training row or belongs to the same entity, so a model need only "
+                "remember it; test on other rows, or say how the rows are related with --group COL, or that "
+                "they are not with --independent-rows",
+                name);
+  }
+  problem.notes.push_back(fmt::format("Left out {} of {} that the training table has too, exactly or nearly.",
+                                      counted(seen, "row"), name));
+}
+
+std::size_t positive_class(const EvaluateConfig& config, const Target& target) {
+  const std::vector<std::string>& names = target.class_names;
+  if (target.type != TargetType::classes || names.size() != 2) {
+    if (config.positive) throw Error(ExitCode::usage, "--positive needs a target of two classes");
+    return 0;
+  }
+  if (!config.positive) {
+    const auto rows = [&](int c) { return std::count(target.classes.begin(), target.classes.end(), c); };
+    // Of two equal classes, "1" and "yes" sort last.
+    return rows(0) < rows(1) || (rows(0) == rows(1) && names[0] > names[1]) ? 0 : 1;
+  }
+  const std::size_t place = std::find(names.begin(), names.end(), *config.positive) - names.begin();
+  if (place == names.size()) {
+    throw Error(ExitCode::usage, "--positive takes '{}' or '{}', not '{}'", names[0], names[1],
+                *config.positive);
+  }
+  return place;
+}
+
+}  // namespace
+
+Experiment::Experiment(const Comm& comm, Table given, const EvaluateConfig& config)
+    : table(given), noisy_values_(config.noise_in_values), seed_(config.table.seed) {
+  problem = prepare(comm, std::move(given), config.table);
+  const InDoubt in_doubt = config.split_by || config.test ? InDoubt::group : config.table.in_doubt;
+  const std::optional<TimeSeries> series = group_related_rows(comm, problem, in_doubt).series;
+  for (Column& column : problem.attributes.columns) column = {column.name};
+  for (std::size_t place = 0; place < table.columns.size(); ++place) {
+    Column& column = table.columns[place];
+    broadcast(comm, column, table.owners[place]);
+    // An ignored column may not have been read.
+    column.values.resize(table.rows, missing_cell);
+    keep_rows(column, problem.source_rows);
+  }
+  const std::size_t first_test_row =
+      std::exchange(table.rows, problem.rows()) - (config.test ? config.test->count : 0);
+
+  const ColumnNames names(table.names());
+  const Target& target = problem.target;
+  target_place = names.find(target.name, "--target");
+  if (config.table.group) group_place_ = names.find(*config.table.group, "--group");
+  classes = target.type == TargetType::classes ? target.class_names.size() : 0;
+  answers = classes > 0 ? std::vector<double>(target.classes.begin(), target.classes.end())
+                        : table.columns[target_place].values;
+  positive = positive_class(config, target);
+
+  if (config.test) {
+    Split& split = splits.emplace_back();
+    for (std::uint32_t row = 0; row < table.rows; ++row)
+      (problem.source_rows[row] < first_test_row ? split.training : split.test).push_back(row);
+    design = fmt::format("a test on {}", config.test->name);
+    if (!config.table.group) drop_rows_seen_in_training(config.test->name, problem, split);
+  } else if (config.split_by) {
+    const std::size_t place = names.find(*config.split_by, "--split-by");
+    if (place == target_place) throw Error(ExitCode::usage, "--split-by cannot be the target");
+    split_by_column(config, table.columns[place], *this);
+    if (const std::size_t seen = splits[0].test.size() - unseen_test_rows(problem, splits[0]).size();
+        seen > 0) {
+      problem.notes.push_back(
+          fmt::format("The split leaves related rows on both sides, so a model may merely remember {}.",
+                      counted(seen, "test row")));
+    }
+    if (problem.attribute_of[place] >= 0) {
+      problem.dropped.emplace_back(table.columns[place].name, "splits the rows");
+      problem.attributes.columns.erase(problem.attributes.columns.begin() + problem.attribute_of[place]);
+    }
+  } else {
+    split_into_folds(config, series, *this);
+  }
+  for (const Split& split : splits) {
+    if (split.training.empty() || split.test.empty())
+      throw Error(ExitCode::bad_data, "{} leaves no rows to {} on", design,
+                  split.test.empty() ? "test" : "train");
+  }
+}
+
+std::vector<double> Experiment::training_answers(const Round& round) const {
+  std::vector<double> values = at_rows(answers, splits[round.split].training);
+  if (!noisy_values_)
+    corrupt(values, round.noise, true, Random(Random(seed_, round.split).bits(), target_place));
+  return values;
+}
+
+Column Experiment::training_column(const Round& round, std::size_t place) const {
+  const Column& whole = table.columns[place];
+  if (place == target_place) {
+    return {whole.name, classes > 0 ? ColumnType::categorical : ColumnType::numeric, training_answers(round),
+            classes > 0 ? problem.target.class_names : std::vector<std::string>()};
+  }
+  Column column{whole.name, whole.type, at_rows(whole.values, splits[round.split].training), whole.levels,
+                whole.quantity};
+  if (noisy_values_ && place != group_place_)
+    corrupt(column.values, round.noise, false, Random(Random(seed_, round.split).bits(), place));
+  return column;
+}
+
+Table Experiment::training_table(const Round& round, int rank) const {
+  Table fold{splits[round.split].training.size(), {}, table.owners};
+  for (std::size_t place = 0; place < table.columns.size(); ++place) {
+    Column column = training_column(round, place);
+    fold.columns.push_back(table.owners[place] == rank ? std::move(column) : column.without_cells());
+  }
+  return fold;
+}
+
+TrainingSet Experiment::training_set(const Round& round, const std::vector<std::size_t>& columns) const {
+  const Split& split = splits[round.split];
+  TrainingSet training{split.training.size() + split.test.size(),
+                       {},
+                       training_answers(round),
+                       at_rows(problem.groups, split.training),
+                       classes};
+  for (const std::size_t place : columns) {
+    std::vector<double>& cells = training.columns.emplace_back(training_column(round, place)).values;
+    for (const std::uint32_t row : split.test) cells.push_back(table.columns[place].values[row]);
+  }
+  return training;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "api/evaluate.hpp"
+#include "evaluate/folds.hpp"
+#include "table/problem.hpp"
+
+namespace roughcut {
+
+/// One split at one level of noise. Its selections and models all see the same cells.
+struct Round {
+  std::size_t split = 0;
+  double noise = 0;
+};
+
+/// A table and its splits. Every rank has all of it, so that any can fit any model.
+struct Experiment {
+  /// Collective. Cleans the table, and splits it as the config says.
+  Experiment(const Comm& comm, Table given, const EvaluateConfig& config);
+
+  /// What cleaning makes of the whole table, with no cells. That settles the usable rows, their groups and
+  /// the target, and nothing about columns. Rows in `splits` and `answers` are the problem's.
+  Problem problem;
+  /// The given columns, with just the usable rows.
+  Table table;
+  std::size_t target_place = 0;
+  /// Each row's class code or number.
+  std::vector<double> answers;
+  /// 0 for a continuous target.
+  std::size_t classes = 0;
+  std::size_t positive = 0;
+  std::vector<Split> splits;
+  /// How the rows were split, in words.
+  std::string design;
+
+  /// A round's training rows as a table of their own, with its columns dealt out to the ranks.
+  Table training_table(const Round& round, int rank) const;
+  TrainingSet training_set(const Round& round, const std::vector<std::size_t>& columns) const;
+
+ private:
+  std::vector<double> training_answers(const Round& round) const;
+  Column training_column(const Round& round, std::size_t place) const;
+
+  /// The place of the column of --group, which noise leaves alone.
+  std::optional<std::size_t> group_place_;
+  bool noisy_values_;
+  std::uint64_t seed_;
+};
+
+}  // namespace roughcut

@@ -1,0 +1,80 @@
+#include <algorithm>
+
+#include "fuzzy/engines.hpp"
+#include "fuzzy/local_engine.hpp"
+
+namespace roughcut {
+namespace {
+
+/// Every rank holds the sample, scores its own share of the blocks, and sends only their sums.
+template <class Real>
+class LocalScorer : public Scorer {
+ public:
+  LocalScorer(const Run& run, const Traits& traits, RowSample sample, std::vector<Encoding> encodings,
+              const std::vector<int>& owners, const Tuning& tuning)
+      : run_(run),
+        comm_(run.comm),
+        traits_(traits),
+        engine_(std::move(sample), shared(std::move(encodings), owners), traits.block_rows),
+        slice_work_(tuning.slice_work * run.comm.most_threads() * run.comm.size()) {}
+
+  Traits traits() const override { return traits_; }
+  std::vector<Score> score(const Request& request) override { return score_in_slices(request); }
+
+  void advance(const Request& request, Bookmark& bookmark) override {
+    const std::size_t rows = engine_.sample().rows.size();
+    // Each slice builds the base again, so it takes at least as many extensions as that has members.
+    const std::size_t most =
+        1 + request.base.size() + slice_work_ / (rows * std::min(rows, traits_.block_rows));
+    const Request slice = request.part(bookmark.scores.size(), most);
+    std::vector<ExactSum> sums = engine_.partial_sums(slice, comm_.rank(), comm_.size());
+    run_.monitor.count_work(std::exchange(engine_.work, 0));
+    comm_.sum(sums);
+    for (const Score& score : engine_.scores(sums)) bookmark.scores.push_back(score);
+    run_.monitor.progress(static_cast<double>(bookmark.scores.size()) /
+                          static_cast<double>(request.extensions.size()));
+  }
+
+ private:
+  /// Collective. Gives every rank each owner's attributes.
+  std::vector<SampledAttribute<Real>> shared(std::vector<Encoding> encodings,
+                                             const std::vector<int>& owners) const {
+    std::vector<SampledAttribute<Real>> attributes(encodings.size());
+    for (std::size_t a = 0; a < attributes.size(); ++a) {
+      const Encoding own = std::move(encodings[a]);
+      attributes[a] = {comm_.broadcast_value(own.shape, owners[a]), {own.cells.begin(), own.cells.end()}};
+      comm_.broadcast(attributes[a].positions, owners[a]);
+    }
+    return attributes;
+  }
+
+  Run run_;
+  const Comm& comm_;
+  Traits traits_;
+  LocalEngine<Real> engine_;
+  std::size_t slice_work_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scorer> make_local_scorer(const Run& run, const Scoring& scoring, Table& attributes,
+                                          std::size_t block_rows, const Tuning& tuning) {
+  RowSample sample = draw_sample(scoring, std::max(usual_sample_rows(scoring.target), block_rows));
+  std::vector<Encoding> encodings = convert_own_columns(attributes, [&](const Column& whole) {
+    Column column{"", whole.type};
+    column.values.reserve(sample.rows.size());
+    for (const std::uint32_t row : sample.rows) column.values.push_back(whole.values[row]);
+    return encode(std::move(column), scoring.relation);
+  });
+  Scorer::Traits traits =
+      traits_of(scoring.measure, static_cast<int>(encodings.size()), scoring.rows(), 1e-6);
+  traits.block_rows = block_rows;
+  if (precision_for(run.comm, sample.scoring, encodings, tuning) == Precision::float32) {
+    return std::make_unique<LocalScorer<float>>(run, traits, std::move(sample), std::move(encodings),
+                                                attributes.owners, tuning);
+  }
+  return std::make_unique<LocalScorer<double>>(run, traits, std::move(sample), std::move(encodings),
+                                               attributes.owners, tuning);
+}
+
+}  // namespace roughcut
