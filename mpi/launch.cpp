@@ -21,12 +21,6 @@ namespace mpi = boost::mpi;
 
 std::optional<mpi::environment> environment;
 
-mpi::communicator node_communicator() {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  return {node, mpi::comm_take_ownership};
-}
-
 bool any_set(std::initializer_list<const char*> variables) {
   return std::any_of(variables.begin(), variables.end(),
                      [](const char* name) { return std::getenv(name) != nullptr; });
@@ -111,16 +105,11 @@ void exit_job(int code) {
   std::_Exit(code);
 }
 
-int ranks_on_node(const Comm& comm) {
-  return comm.size() == 1 ? 1 : node_communicator().size();
-}
-
 int core_share(const Comm& comm) {
   const cpu_set_t allowed = allowed_cores();
-  std::vector<int> sharers(CPU_SETSIZE);
+  std::vector<std::uint32_t> sharers(CPU_SETSIZE);
   for (int core = 0; core < CPU_SETSIZE; ++core) sharers[core] = CPU_ISSET(core, &allowed) ? 1 : 0;
-  if (comm.size() > 1)
-    MPI_Allreduce(MPI_IN_PLACE, sharers.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node_communicator());
+  comm.split_by_node()->sum(sharers);
   double share = 0;
   for (int core = 0; core < CPU_SETSIZE; ++core) {
     if (CPU_ISSET(core, &allowed)) share += 1.0 / sharers[core];

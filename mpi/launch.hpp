@@ -31,8 +31,6 @@ class Launch {
 /// Collective. Ends the process in order, but without unwinding its stack.
 [[noreturn]] void exit_job(int code);
 
-/// Collective over the whole job. The ranks on this rank's node, itself included.
-int ranks_on_node(const Comm& comm);
 /// Collective over the whole job. This rank's fair share of the cores that it is allowed on, at least 1.
 int core_share(const Comm& comm);
 

@@ -1,10 +1,19 @@
 #include "mpi_comm.hpp"
 
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 #include <boost/mpi/collectives.hpp>
 #include <boost/mpi/nonblocking.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
+#include <random>
+
+#include "parallel/layout.hpp"
 
 namespace roughcut {
 namespace {
@@ -59,6 +68,45 @@ MpiComm::MpiComm(const mpi::communicator& ranks) : Comm(ranks.rank(), ranks.size
 
 std::unique_ptr<Comm> MpiComm::split(int group) const {
   return std::make_unique<MpiComm>(all_.split(group));
+}
+
+std::unique_ptr<Comm> MpiComm::split_by_node() const {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  return std::make_unique<MpiComm>(mpi::communicator(node, mpi::comm_take_ownership));
+}
+
+// Not an MPI window: freeing one is collective, so a rank that fails alone would hang on its way out.
+std::shared_ptr<void> MpiComm::shared_memory(std::size_t bytes) const {
+  std::string name = fmt::format("/roughcut-{}-{}", getpid(), std::random_device()());
+  // MPI's own buffers lie there too, and must have room to grow.
+  const bool creates = is_coordinator() && bytes <= shareable_bytes() / 2;
+  int file = creates ? shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR) : -1;
+  if (file < 0) name.clear();
+  broadcast(name);
+  if (!is_coordinator()) file = shm_open(name.c_str(), O_RDWR, 0);
+  barrier();
+  // Nameless before it has any pages, so a killed job leaves none behind.
+  if (is_coordinator()) shm_unlink(name.c_str());
+  // Pages are claimed now, since a write that finds no room is fatal.
+  const RowRun own(bytes, rank(), size());
+  const bool has_pages = own.size == 0 || posix_fallocate(file, static_cast<off_t>(own.first),
+                                                          static_cast<off_t>(own.size)) == 0;
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  std::shared_ptr<void> memory;
+  if (start != MAP_FAILED) memory.reset(start, [bytes](void* mapped) { munmap(mapped, bytes); });
+  std::int64_t works = memory && has_pages ? 1 : 0;
+  min({&works, 1});
+  return works != 0 ? memory : nullptr;
+}
+
+std::uint64_t MpiComm::shareable_bytes() const {
+  rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &addresses);
+  std::error_code fault;
+  const std::uintmax_t free = std::filesystem::space("/dev/shm", fault).available;
+  return fault ? 0 : std::min<std::uint64_t>(free, addresses.rlim_cur);
 }
 
 void MpiComm::fold(std::span<std::int64_t> values, Fold how) const {

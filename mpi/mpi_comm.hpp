@@ -15,6 +15,9 @@ class MpiComm : public Comm {
   explicit MpiComm(const boost::mpi::communicator& ranks);
 
   std::unique_ptr<Comm> split(int group) const override;
+  std::unique_ptr<Comm> split_by_node() const override;
+  std::shared_ptr<void> shared_memory(std::size_t bytes) const override;
+  std::uint64_t shareable_bytes() const override;
   std::unique_ptr<Transfer> start_fold(std::span<std::int64_t> values, Fold how,
                                        std::optional<int> root) const override;
 

@@ -11,6 +11,8 @@ target_link_libraries(roughcut_core PUBLIC OpenMP::OpenMP_CXX fmt::fmt hwy::hwy 
 # Kernels keep vectors in arrays, which the scalable Arm targets forbid. SSSE3 is not worth a copy of each.
 target_compile_definitions(roughcut_core PUBLIC
   "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
+# GCC would put off an unrolled loop's additions to its end, and run out of registers for their terms.
+set_source_files_properties(fuzzy/block_kernel.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
 
 # LIBLINEAR has no CMake package, and Debian keeps OpenCV's with all the other modules of OpenCV.

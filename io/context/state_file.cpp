@@ -177,7 +177,6 @@ void read_rows(const Group& state, ScaledTable& table) {
   table.row_names = state.list<std::string>("row_names");
   expect(table.row_names.empty() || table.row_names.size() == table.rows, "row_names");
   table.names_column = state.list<std::string>("names_column", 1).front();
-  table.context.incidence = read_incidence(state, rows.size(), table.attributes.size());
   if (table.target)
     table.context.classes =
         state.wholes<std::int32_t>("classes", rows.size(), 0, table.target->labels.size());
@@ -226,7 +225,7 @@ void write_state(std::int64_t file, const State& state) {
   write_each<std::string>(left_out, "reason", table.left_out, [](const auto& entry) { return entry.second; });
 }
 
-State read_state(const std::string& path) {
+State read_state(const std::string& path, bool with_cells) {
   State state;
   read_result(path, [&](hid_t file) {
     if (!h5::has_child(file, "state") || !h5::has_attribute(h5::open(file, "state"), "context_version")) {
@@ -240,7 +239,8 @@ State read_state(const std::string& path) {
     ScaledTable& table = state.table;
     read_columns(group, table);
     read_rows(group, table);
-    const std::size_t objects = table.context.objects();
+    const std::size_t objects = table.object_rows.size();
+    if (with_cells) table.context.incidence = read_incidence(group, objects, table.attributes.size());
     state.conflicts = group.wholes(conflicts_name(table), objects, table.target ? 0 : 1, objects + 1);
     state.selected = read_attribute_set(group, "selected", table.attributes.size());
     state.required = read_attribute_set(group, "required", table.attributes.size());

@@ -96,13 +96,15 @@ void run(Job& job) {
   job.open_checkpoint();
   formal::State state;
   StoredOptions stored;
+  const std::unique_ptr<Comm> node = job.comm.split_by_node();
   job.comm.together([&] {
     const std::string& path = options.arguments().front();
-    state = formal::read_state(path);
+    state = formal::read_state(path, node->is_coordinator());
     const Json result = read_result(path);
     stored = stored_options(result, path);
     job.units = stored_units(result, path);
   });
+  state.table.context.incidence = state.table.context.incidence.of_first_rank(*node);
   carry_over(stored, job.options);
   const StoredOptions lists = grown_lists(stored, options);
   const Texts gap_marks = lists.contains("na-also") ? Texts{lists.at("na-also")} : Texts();

@@ -17,7 +17,7 @@ namespace {
 MemoryBudget budget_for(const Comm& comm, const Options& options) {
   auto bytes =
       static_cast<std::int64_t>(options.has("memory") ? options.whole("memory", 1, 1'000'000'000) * 1'000'000
-                                                      : available_memory(ranks_on_node(comm)));
+                                                      : available_memory(comm.split_by_node()->size()));
   comm.min({&bytes, 1});
   return {static_cast<std::uint64_t>(bytes), static_cast<std::size_t>(comm.size())};
 }

@@ -61,9 +61,9 @@ Change change_table(const Run& run, const UpdateConfig& config, State& state, Co
   std::erase_if(change.kept_attributes, [&](std::uint32_t attribute) {
     return std::binary_search(dropped.begin(), dropped.end(), static_cast<int>(attribute));
   });
-  table.keep_attributes(change.kept_attributes);
+  table.keep_attributes(run.comm, change.kept_attributes);
   table.check_names();
-  change.kept_objects = table.drop_rows(is_dropped);
+  change.kept_objects = table.drop_rows(run.comm, is_dropped);
 
   const std::size_t rows_kept = table.rows;
   if (config.add_rows) {

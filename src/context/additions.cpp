@@ -25,7 +25,7 @@ class Addition {
   }
 
   bool has(const std::string& column) const { return places_.contains(column); }
-  std::size_t place_of(const std::string& column) const { return places_.at(column); }
+  int place_of(const std::string& column) const { return places_.at(column); }
   Column take(const std::string& column) { return take_column(comm_, table, place_of(column)); }
 
   /// The names that it gives its rows in the way that the stored ones were given, if any.
@@ -38,7 +38,7 @@ class Addition {
 
  private:
   const Comm& comm_;
-  std::unordered_map<std::string, std::size_t> places_;
+  std::unordered_map<std::string, int> places_;
 };
 
 std::vector<const Scale*> stored_scales(const ScaledTable& table, bool just_target) {
@@ -104,7 +104,7 @@ void add_attributes(const Comm& comm, const UpdateConfig& config, ScaledTable& t
   std::unordered_set<std::string> in_context;
   for (const Scale& scale : table.scales) in_context.insert(scale.column);
 
-  Texts added;
+  std::vector<int> added;
   for (const std::string& name : addition.table.names()) {
     const bool is_target = table.target && name == table.target->column;
     if (ignored.contains(name)) {
@@ -116,11 +116,11 @@ void add_attributes(const Comm& comm, const UpdateConfig& config, ScaledTable& t
     } else if (identifiers[addition.place_of(name)] && !kept.contains(name) && !in_context.contains(name)) {
       table.left_out.emplace_back(name, "identifier");
     } else {
-      added.push_back(name);
+      added.push_back(addition.place_of(name));
     }
   }
   table.bins = config.bins.value_or(table.bins);
-  table.add_columns(added.size(), [&](std::size_t i) { return addition.take(added[i]); });
+  table.add_columns(comm, addition.table, added);
 }
 
 void add_rows(const Comm& comm, const UpdateConfig& config, ScaledTable& table) {
@@ -144,9 +144,11 @@ void add_rows(const Comm& comm, const UpdateConfig& config, ScaledTable& table) 
   }
 
   const Texts names = addition.row_names(table);
-  table.add_rows(
-      addition.table.rows, [&](std::size_t scale) { return addition.take(table.scales[scale].column); },
-      table.target ? std::optional(addition.take(table.target->column)) : std::nullopt);
+  std::vector<int> places;
+  places.reserve(table.scales.size());
+  for (const Scale& scale : table.scales) places.push_back(addition.place_of(scale.column));
+  table.add_rows(comm, addition.table, places,
+                 table.target ? std::optional(addition.take(table.target->column)) : std::nullopt);
   if (!table.row_names.empty()) {
     table.row_names.insert(table.row_names.end(), names.begin(), names.end());
     table.row_names.resize(table.rows);

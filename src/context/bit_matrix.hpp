@@ -6,12 +6,14 @@
 #include <span>
 #include <vector>
 
+#include "parallel/shared.hpp"
+
 namespace roughcut::formal {
 
 using Bits = std::span<const std::uint64_t>;
 
 constexpr std::size_t words_for(std::size_t bits) {
-  return (bits + 63) / 64;
+  return divide_up(bits, 64);
 }
 
 inline bool has_bit(Bits bits, std::size_t place) {
@@ -39,12 +41,27 @@ void for_each_bit(std::size_t words, const Word& word, const Visit& visit) {
 /// Transposes 64 words, taken as a square of bits.
 void transpose_square(std::uint64_t* square);
 
-/// Rows of bits, each padded with zeros to whole words.
+/// Rows of bits, each padded with zeros to whole words. Copies share their words, so a matrix is written to
+/// only while it is being made. What takes a `node` is collective, and makes one matrix for all its ranks.
 class BitMatrix {
  public:
   BitMatrix() = default;
+  /// All zeros, and this rank's own.
   BitMatrix(std::size_t rows, std::size_t columns)
-      : rows_(rows), columns_(columns), words_(rows * words_for(columns)) {}
+      : BitMatrix(rows, columns, Shared(std::vector<std::uint64_t>(rows * words_for(columns)))) {}
+  /// `fill(i, row)` sets the bits of row i.
+  template <class Fill>
+  BitMatrix(const Comm& node, std::size_t rows, std::size_t columns, const Fill& fill)
+      : rows_(rows), columns_(columns) {
+    words_ =
+        fill_together<std::uint64_t>(node, rows * words_per_row(), rows,
+                                     [&](std::span<std::uint64_t> words, std::size_t first, std::size_t end) {
+                                       for (std::size_t i = first; i < end; ++i)
+                                         fill(i, words.subspan(i * words_per_row(), words_per_row()));
+                                     });
+  }
+  /// Each of the `columns` has a bit for each row.
+  static BitMatrix of_columns(const Comm& node, std::size_t rows, std::span<const Bits> columns);
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
@@ -53,20 +70,20 @@ class BitMatrix {
   std::span<std::uint64_t> row(std::size_t i) {
     return {words_.data() + i * words_per_row(), words_per_row()};
   }
+  std::vector<Bits> all_rows() const;
 
-  /// New rows are empty.
-  void resize_rows(std::size_t rows);
-  /// `more` has as many columns.
-  void append_rows(const BitMatrix& more);
-  BitMatrix select_rows(std::span<const std::uint32_t> places) const;
-  BitMatrix transposed() const;
-
-  bool operator==(const BitMatrix&) const = default;
+  BitMatrix select_rows(const Comm& node, std::span<const std::uint32_t> places) const;
+  BitMatrix transposed(const Comm& node) const;
+  /// The matrix that the node's first rank has.
+  BitMatrix of_first_rank(const Comm& node) const;
 
  private:
+  BitMatrix(std::size_t rows, std::size_t columns, Shared<std::uint64_t> words)
+      : rows_(rows), columns_(columns), words_(std::move(words)) {}
+
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  std::vector<std::uint64_t> words_;
+  Shared<std::uint64_t> words_;
 };
 
 }  // namespace roughcut::formal

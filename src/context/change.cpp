@@ -19,8 +19,9 @@ void count_among(const Context& context, std::span<const std::uint32_t> places,
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (counts[i] != Conflicts::unknown) known.push_back(places[i]);
   }
-  const DistinctObjects queries(context, known);
-  const GranuleIndex index(DistinctObjects(context, others), attributes);
+  const std::unique_ptr<Comm> node = comm.split_by_node();
+  const DistinctObjects queries(*node, context, known);
+  const GranuleIndex index(*node, DistinctObjects(*node, context, others), attributes);
   const std::vector<std::uint64_t> subset = queries.literals_of(attributes);
   std::vector<std::int64_t> found(queries.size());
   share_out(

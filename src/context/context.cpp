@@ -4,6 +4,7 @@
 
 #include "error.hpp"
 #include "random.hpp"
+#include "table/column.hpp"
 #include "table/equal_rows.hpp"
 
 namespace roughcut::formal {
@@ -55,25 +56,27 @@ void check_context_size(std::size_t objects, std::size_t attributes) {
   }
 }
 
-DistinctObjects::DistinctObjects(const Context& context)
-    : DistinctObjects(context, first_places<std::uint32_t>(context.objects())) {}
+DistinctObjects::DistinctObjects(const Comm& node, const Context& context)
+    : DistinctObjects(node, context, first_places<std::uint32_t>(context.objects())) {}
 
-DistinctObjects::DistinctObjects(const Context& context, std::span<const std::uint32_t> places)
+DistinctObjects::DistinctObjects(const Comm& node, const Context& context,
+                                 std::span<const std::uint32_t> places)
     : attributes(context.attributes()), first_absence_(64 * context.incidence.words_per_row()) {
   firsts = number_objects(context, places, stand_ins);
   weights.resize(firsts.size());
   for (const std::uint32_t stand_in : stand_ins) ++weights[stand_in];
+  if (context.has_classes()) classes = at_rows(context.classes, firsts);
 
-  literals = BitMatrix(firsts.size(), first_absence_ * (context.three_way ? 2 : 1));
-  const std::vector<std::uint64_t> all = literals_of(first_places<int>(context.attributes()));
-  for (std::size_t object = 0; object < firsts.size(); ++object) {
-    const Bits had = context.incidence.row(firsts[object]);
-    for (std::size_t i = 0; i < had.size(); ++i) {
-      literals.row(object)[i] = had[i];
-      if (context.three_way) literals.row(object)[had.size() + i] = all[i] & ~had[i];
-    }
-    if (context.has_classes()) classes.push_back(context.classes[firsts[object]]);
-  }
+  std::vector<std::uint64_t> all(context.incidence.words_per_row());
+  for (std::size_t attribute = 0; attribute < attributes; ++attribute) set_bit(all, attribute);
+  literals = BitMatrix(node, firsts.size(), first_absence_ * (context.three_way ? 2 : 1),
+                       [&](std::size_t object, std::span<std::uint64_t> row) {
+                         const Bits had = context.incidence.row(firsts[object]);
+                         for (std::size_t i = 0; i < had.size(); ++i) {
+                           row[i] = had[i];
+                           if (context.three_way) row[had.size() + i] = all[i] & ~had[i];
+                         }
+                       });
 }
 
 std::vector<std::uint64_t> DistinctObjects::literals_of(std::span<const int> subset) const {

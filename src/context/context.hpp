@@ -38,9 +38,9 @@ struct Conflicts {
 /// each attribute that it has and, in a three-way context, in as many further words, one for each that it
 /// lacks. Either way, y is in x's granule when y has every literal that x has.
 struct DistinctObjects {
-  /// Of the context's objects at `places`.
-  DistinctObjects(const Context& context, std::span<const std::uint32_t> places);
-  explicit DistinctObjects(const Context& context);
+  /// Collective on the ranks of a node. Of the context's objects at `places`, or all.
+  DistinctObjects(const Comm& node, const Context& context, std::span<const std::uint32_t> places);
+  DistinctObjects(const Comm& node, const Context& context);
 
   std::size_t size() const { return weights.size(); }
   std::int32_t class_of(std::size_t object) const { return classes.empty() ? no_class : classes[object]; }

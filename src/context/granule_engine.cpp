@@ -266,7 +266,7 @@ void GranuleEngine::choose_index(std::size_t queries) {
         useful < last_.attributes.size() && key.size() < GranuleIndex::longest_key(objects_);
     if (8 * queries < objects_.size() || (!could_be_longer && 4 * useful >= 3 * key.size())) return;
   }
-  index_.emplace(objects_, last_.attributes);
+  index_.emplace(*run_.comm.split_by_node(), objects_, last_.attributes);
 }
 
 /// Counts the conflicts of `objects` under the last subset; for removals they must be known already. Returns

@@ -12,8 +12,9 @@ namespace roughcut::formal {
 /// Scores subsets of a context's attributes: by granular entropy, or in a decision context by the number of
 /// conflicts. All sums are whole numbers, so the bits depend on neither ranks, threads nor SIMD target.
 ///
-/// Every rank holds the packed context, and finds the granules of its share of the objects. The engine
-/// remembers each object's conflicts under the last subset, and passes over those that cannot have changed.
+/// Every node holds the packed context, and each rank finds the granules of its share of the objects. The
+/// engine remembers each object's conflicts under the last subset, and passes over those that cannot have
+/// changed.
 class GranuleEngine : public Scorer {
  public:
   /// Collective. Counts whatever `under_all` leaves unknown. `under_start` spares work on subsets near it.

@@ -15,7 +15,7 @@ constexpr std::size_t literals_at_once = 4;
 
 }  // namespace
 
-GranuleIndex::GranuleIndex(const DistinctObjects& objects, std::span<const int> attributes)
+GranuleIndex::GranuleIndex(const Comm& node, const DistinctObjects& objects, std::span<const int> attributes)
     : key_(attributes.begin(), attributes.begin() + std::min(attributes.size(), longest_key(objects))),
       padding_literal_(objects.literals.columns()),
       // A cache line more than a multiple of 64 words, which would crowd a few of the cache's sets.
@@ -27,16 +27,26 @@ GranuleIndex::GranuleIndex(const DistinctObjects& objects, std::span<const int> 
         1, [&](std::size_t) { return objects.weights[object]; },
         [&](std::size_t digit) { by_digit[digit].push_back(object); });
   }
-  std::size_t words = 0;
-  for (const auto& members : by_digit) words += words_for(members.size());
-  holders_.resize(words * stride_);
+  std::vector<std::span<const std::uint32_t>> members_of_word;
   for (int digit = 0; digit < 32; ++digit) {
     const std::span<const std::uint32_t> members = by_digit[digit];
     for (std::size_t first = 0; first < members.size(); first += 64) {
-      add_word(objects, members.subspan(first, std::min<std::size_t>(64, members.size() - first)), digit);
+      members_of_word.push_back(members.subspan(first, std::min<std::size_t>(64, members.size() - first)));
+      add_word(objects, members_of_word.back(), digit);
     }
   }
-  summarise_words();
+  const auto fill = [&](std::span<std::uint64_t> holders, std::size_t first, std::size_t end) {
+    for (std::size_t word = first; word < end; ++word) {
+      const std::span<const std::uint32_t> members = members_of_word[word];
+      for (std::size_t i = 0; i < objects.literals.words_per_row(); ++i) {
+        std::uint64_t* square = &holders[word * stride_ + 64 * i];
+        for (std::size_t j = 0; j < members.size(); ++j) square[j] = objects.literals.row(members[j])[i];
+        transpose_square(square);
+      }
+    }
+  };
+  holders_ = fill_together<std::uint64_t>(node, words_.size() * stride_, words_.size(), fill);
+  summarise_words(node);
 }
 
 std::size_t GranuleIndex::longest_key(const DistinctObjects& objects) {
@@ -87,15 +97,8 @@ void GranuleIndex::sort(const DistinctObjects& objects) {
 void GranuleIndex::add_word(const DistinctObjects& objects, std::span<const std::uint32_t> members,
                             int weight_shift) {
   const std::uint64_t all = ~std::uint64_t{0} >> (64 - members.size());
-  std::uint64_t* holders = &holders_[words_.size() * stride_];
   words_.push_back(
       {all, static_cast<std::uint32_t>(words_.size()), static_cast<std::uint32_t>(weight_shift)});
-  for (std::size_t i = 0; i < objects.literals.words_per_row(); ++i) {
-    for (std::size_t j = 0; j < members.size(); ++j)
-      holders[64 * i + j] = objects.literals.row(members[j])[i];
-    transpose_square(holders + 64 * i);
-  }
-
   for (std::size_t j = 0; j < members.size() && !objects.classes.empty(); ++j) {
     const std::int32_t of_class = objects.classes[members[j]];
     std::size_t place = class_starts_.back();
@@ -106,26 +109,29 @@ void GranuleIndex::add_word(const DistinctObjects& objects, std::span<const std:
   class_starts_.push_back(class_members_.size());
 }
 
-void GranuleIndex::summarise_words() {
-  holding_words_ = BitMatrix(padding_literal_, words_.size());
-  holders_by_literal_.resize((padding_literal_ + 1) * words_.size(), ~std::uint64_t{0});
-  std::vector<std::uint32_t> counts(padding_literal_);
-  for (std::size_t first = 0; first < words_.size(); first += 64) {
-    const std::size_t end = std::min(first + 64, words_.size());
-    for (std::size_t literal = 0; literal < padding_literal_; ++literal) {
-      std::uint64_t holding = 0;
-      for (std::size_t word = first; word < end; ++word) {
-        const std::uint64_t holders = holders_[word * stride_ + literal];
-        holders_by_literal_[literal * words_.size() + word] = holders;
-        holding |= std::uint64_t{holders != 0} << (word - first);
+void GranuleIndex::summarise_words(const Comm& node) {
+  const std::size_t words = words_.size();
+  const auto fill = [&](std::span<std::uint64_t> by_literal, std::size_t first, std::size_t end) {
+    for (std::size_t top = 0; top < words; top += 64) {
+      for (std::size_t literal = first; literal < end; ++literal) {
+        for (std::size_t word = top; word < std::min(top + 64, words); ++word)
+          by_literal[literal * words + word] =
+              literal == padding_literal_ ? ~std::uint64_t{0} : holders_[word * stride_ + literal];
       }
-      holding_words_.row(literal)[first / 64] = holding;
-      counts[literal] += std::popcount(holding);
     }
-  }
+  };
+  holders_by_literal_ =
+      fill_together<std::uint64_t>(node, (padding_literal_ + 1) * words, padding_literal_ + 1, fill);
+  holding_words_ =
+      BitMatrix(node, padding_literal_, words, [&](std::size_t literal, std::span<std::uint64_t> row) {
+        for (std::size_t word = 0; word < words; ++word)
+          row[word / 64] |= std::uint64_t{holders_by_literal_[literal * words + word] != 0} << word % 64;
+      });
   selective_.resize(words_for(padding_literal_));
   for (std::size_t literal = 0; literal < padding_literal_; ++literal) {
-    if (16 * std::size_t{counts[literal]} < 15 * words_.size()) set_bit(selective_, literal);
+    std::size_t count = 0;
+    for (const std::uint64_t holding : holding_words_.row(literal)) count += std::popcount(holding);
+    if (16 * count < 15 * words) set_bit(selective_, literal);
   }
 }
 

@@ -12,8 +12,9 @@ namespace roughcut::formal {
 /// in a word whose members all count that power of 2; so popcounts give true sizes.
 class GranuleIndex {
  public:
-  /// Sorts by the first `longest_key(objects)` of `attributes`. Any choice gives the same answers.
-  GranuleIndex(const DistinctObjects& objects, std::span<const int> attributes);
+  /// Collective on the ranks of a node, which share the bitsets. Sorts by the first `longest_key(objects)` of
+  /// `attributes`. Any choice gives the same answers.
+  GranuleIndex(const Comm& node, const DistinctObjects& objects, std::span<const int> attributes);
 
   static std::size_t longest_key(const DistinctObjects& objects);
   const std::vector<int>& key() const { return key_; }
@@ -56,7 +57,7 @@ class GranuleIndex {
 
   void sort(const DistinctObjects& objects);
   void add_word(const DistinctObjects& objects, std::span<const std::uint32_t> members, int weight_shift);
-  void summarise_words();
+  void summarise_words(const Comm& node);
   std::uint64_t members_of_class(std::size_t word, std::int32_t of_class) const;
 
   std::vector<int> key_;
@@ -67,8 +68,8 @@ class GranuleIndex {
   std::vector<Piece> words_;
   /// The holders twice: at `word * stride_ + literal` for counting, which takes all literals of a word, and
   /// at `literal * words + word` for finding, which takes a few literals of neighbouring words.
-  std::vector<std::uint64_t> holders_;
-  std::vector<std::uint64_t> holders_by_literal_;
+  Shared<std::uint64_t> holders_;
+  Shared<std::uint64_t> holders_by_literal_;
   /// For each literal, the words with a holder.
   BitMatrix holding_words_;
   /// The literals that rule out enough words to be worth a look at `holding_words_`.

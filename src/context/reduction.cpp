@@ -52,14 +52,14 @@ Result run_search(const Run& run, State state, TableSummary summary, GranuleEngi
 
 Result reduce(const Run& run, State state, TableSummary table, std::optional<std::size_t> count) {
   run.monitor.begin("finding the granules");
-  GranuleEngine engine(DistinctObjects(state.table.context), run);
+  GranuleEngine engine(DistinctObjects(*run.comm.split_by_node(), state.table.context), run);
   return run_search(run, std::move(state), std::move(table), engine, count, std::nullopt);
 }
 
 Result reduce_after(const Change& change, const Run& run, State state, TableSummary table) {
   run.monitor.begin("finding the granules");
   const Context& context = state.table.context;
-  DistinctObjects objects(context);
+  DistinctObjects objects(*run.comm.split_by_node(), context);
   const ConflictUpdate conflicts{change, state.conflicts, context, objects, run.comm};
   const Conflicts under_all = conflicts.under_all();
   const Conflicts under_start = state.is_sufficient ? conflicts.under_rest_of(state.selected)

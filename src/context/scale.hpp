@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "table/column.hpp"
@@ -29,6 +30,11 @@ struct Scale {
 
   std::string attribute_name(std::size_t code) const;
 };
+
+inline auto fields_of(Scale& scale) {
+  auto& [column, kind, is_text, labels, cuts, gap_code] = scale;
+  return std::tie(column, kind, is_text, labels, cuts, gap_code);
+}
 
 /// Whether the column holds 0/1, true/false, yes/no or x/blank, and nothing else but gaps.
 bool is_yes_no(const Column& column);

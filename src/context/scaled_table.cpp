@@ -4,7 +4,9 @@
 #include <unordered_set>
 
 #include "error.hpp"
+#include "parallel/replicas.hpp"
 #include "table/cleaning.hpp"
+#include "table/sparse.hpp"
 
 namespace roughcut::formal {
 
@@ -33,41 +35,83 @@ void ScaledTable::check_names() const {
   }
 }
 
-/// Sets the column's bits in `holders`, which has a row for each attribute. A code past those of
-/// `attribute_of_code` becomes a new attribute.
-void ScaledTable::mark_cells(std::size_t scale, const Column& column, std::vector<int> attribute_of_code,
-                             BitMatrix& holders) {
-  const std::vector<std::int32_t> codes = code_cells(scales[scale], column);
-  for (std::size_t code = attribute_of_code.size(); code < scales[scale].labels.size(); ++code) {
-    attribute_of_code.push_back(static_cast<int>(attributes.size()));
-    attributes.push_back({scales[scale].attribute_name(code), scale, code});
+/// The incidence of the source's `used_rows`, under all attributes. The columns belong to the scales from
+/// `first_scale` on, which are learnt if they are new. A code that is new to its scale becomes an attribute.
+/// `earlier` has the holders of the other scales' attributes.
+BitMatrix ScaledTable::scale_cells(const Comm& comm, Table& source, const std::vector<int>& places,
+                                   std::span<const std::uint32_t> used_rows, std::size_t first_scale,
+                                   std::vector<Bits> earlier) {
+  const std::size_t known_scales = scales.size();
+  scales.resize(first_scale + places.size());
+  std::vector<std::vector<int>> attribute_of_code;
+  for (const Scale& scale : scales) attribute_of_code.emplace_back(scale.labels.size(), -1);
+  for (std::size_t i = 0; i < attributes.size(); ++i)
+    attribute_of_code[attributes[i].scale][attributes[i].code] = static_cast<int>(i);
+  std::vector<int> owners(first_scale, -1);
+  for (const int place : places) owners.push_back(source.owners[place]);
+
+  std::vector<std::vector<std::int32_t>> codes(scales.size());
+  comm.together([&] {
+    in_parallel(places.size(), source.is_worth_threads(), [&](std::size_t i) {
+      const std::size_t scale = first_scale + i;
+      if (owners[scale] != comm.rank()) return;
+      Column column = std::exchange(source.columns[places[i]], source.columns[places[i]].without_cells());
+      if (column.sparse.is_sparse()) column = dense_copy(column);
+      if (column.values.size() > used_rows.size()) keep_rows(column, used_rows);
+      if (scale >= known_scales) scales[scale] = learn_scale(column, bins, fill_gaps);
+      codes[scale] = code_cells(scales[scale], column);
+    });
+  });
+  std::vector<int> coded(places.size());
+  std::iota(coded.begin(), coded.end(), first_scale);
+  std::vector<Scale> grown = from_owners(
+      comm, owners, coded, [&](int scale) { return std::move(scales[scale]); }, false);
+  for (const std::size_t scale : coded) {
+    scales[scale] = std::move(grown[scale - first_scale]);
+    for (std::size_t code = attribute_of_code[scale].size(); code < scales[scale].labels.size(); ++code) {
+      attribute_of_code[scale].push_back(static_cast<int>(attributes.size()));
+      attributes.push_back({scales[scale].attribute_name(code), scale, code});
+    }
   }
   check_context_size(object_rows.size(), attributes.size());
-  // Cells with no attribute go to a spare row, since a branch on them would mispredict.
-  const std::size_t spare = attributes.size();
-  holders.resize_rows(spare + 1);
-  std::vector<std::span<std::uint64_t>> rows_by_code{holders.row(spare)};
-  for (const int attribute : attribute_of_code)
-    rows_by_code.push_back(holders.row(attribute < 0 ? spare : attribute));
-  for (std::size_t object = 0; object < codes.size(); ++object)
-    set_bit(rows_by_code[codes[object] + 1], object);
-  holders.resize_rows(spare);
-}
 
-void ScaledTable::add_columns(std::size_t count, const Columns& column_at) {
-  BitMatrix holders = context.incidence.transposed();
-  for (std::size_t i = 0; i < count; ++i) {
-    Column column = column_at(i);
-    if (column.values.size() > object_rows.size()) keep_rows(column, object_rows);
-    scales.push_back(learn_scale(column, bins, fill_gaps));
-    mark_cells(scales.size() - 1, column, {}, holders);
+  // Each owner lists the holders of its attributes one after another.
+  const std::size_t words = words_for(used_rows.size());
+  std::vector<std::size_t> starts(attributes.size());
+  std::vector<std::size_t> sizes(comm.size());
+  for (std::size_t i = earlier.size(); i < attributes.size(); ++i) {
+    std::size_t& size = sizes[owners[attributes[i].scale]];
+    starts[i] = std::exchange(size, size + words);
   }
-  context.incidence = holders.transposed();
+  std::vector<std::uint64_t> own(sizes[comm.rank()]);
+  in_parallel(scales.size(), source.is_worth_threads(), [&](std::size_t scale) {
+    if (codes[scale].empty()) return;
+    // Cells with no attribute go to a spare row, since a branch on them would mispredict.
+    std::vector<std::uint64_t> spare(words);
+    std::vector<std::span<std::uint64_t>> rows_by_code{spare};
+    for (const int attribute : attribute_of_code[scale])
+      rows_by_code.push_back(attribute < 0 ? spare : std::span(own).subspan(starts[attribute], words));
+    const std::vector<std::int32_t> cells = std::move(codes[scale]);
+    for (std::size_t object = 0; object < cells.size(); ++object)
+      set_bit(rows_by_code[cells[object] + 1], object);
+  });
+  const std::vector<Shared<std::uint64_t>> by_owner = Replicas(comm).all_gather(std::move(own));
+  std::vector<Bits> holders = std::move(earlier);
+  for (std::size_t i = holders.size(); i < attributes.size(); ++i)
+    holders.emplace_back(by_owner[owners[attributes[i].scale]].subspan(starts[i], words));
+  return BitMatrix::of_columns(*comm.split_by_node(), used_rows.size(), holders);
 }
 
-void ScaledTable::keep_attributes(std::span<const std::uint32_t> kept) {
+void ScaledTable::add_columns(const Comm& comm, Table& source, const std::vector<int>& places) {
+  const BitMatrix holders = context.incidence.transposed(*comm.split_by_node());
+  context.incidence = scale_cells(comm, source, places, object_rows, scales.size(), holders.all_rows());
+}
+
+void ScaledTable::keep_attributes(const Comm& comm, std::span<const std::uint32_t> kept) {
   if (kept.size() == attributes.size()) return;
-  context.incidence = context.incidence.transposed().select_rows(kept).transposed();
+  const std::unique_ptr<Comm> node = comm.split_by_node();
+  const BitMatrix holders = context.incidence.transposed(*node);
+  context.incidence = BitMatrix::of_columns(*node, context.objects(), at_rows(holders.all_rows(), kept));
   std::vector<bool> is_used(scales.size());
   for (const std::uint32_t attribute : kept) is_used[attributes[attribute].scale] = true;
   std::vector<std::size_t> place_now;
@@ -85,7 +129,7 @@ void ScaledTable::keep_attributes(std::span<const std::uint32_t> kept) {
     attributes.push_back({all[i].name, place_now[all[i].scale], all[i].code});
 }
 
-std::vector<std::uint32_t> ScaledTable::drop_rows(const std::vector<bool>& is_dropped) {
+std::vector<std::uint32_t> ScaledTable::drop_rows(const Comm& comm, const std::vector<bool>& is_dropped) {
   std::vector<std::uint32_t> kept;
   std::size_t next_object = 0;
   std::size_t rows_kept = 0;
@@ -106,37 +150,29 @@ std::vector<std::uint32_t> ScaledTable::drop_rows(const std::vector<bool>& is_dr
   object_rows.resize(kept.size());
   if (!row_names.empty()) row_names.resize(rows);
   if (context.has_classes()) context.classes.resize(kept.size());
-  context.incidence = context.incidence.select_rows(kept);
+  context.incidence = context.incidence.select_rows(*comm.split_by_node(), kept);
   return kept;
 }
 
-void ScaledTable::add_rows(std::size_t count, const Columns& column_of_scale,
+void ScaledTable::add_rows(const Comm& comm, Table& source, const std::vector<int>& places,
                            std::optional<Column> target_column) {
-  std::vector<std::uint32_t> used = first_places<std::uint32_t>(count);
+  std::vector<std::uint32_t> used = first_places<std::uint32_t>(source.rows);
   if (target && target_column) {
     std::erase_if(used, [&](std::uint32_t row) { return is_missing(target_column->values[row]); });
     keep_rows(*target_column, used);
     for (const std::int32_t code : code_cells(*target, *target_column)) context.classes.push_back(code);
   }
   for (const std::uint32_t row : used) object_rows.push_back(rows + row);
-  rows += count;
+  rows += source.rows;
 
-  std::vector<std::vector<int>> attribute_of_code;
-  for (const Scale& scale : scales) attribute_of_code.emplace_back(scale.labels.size(), -1);
-  for (std::size_t i = 0; i < attributes.size(); ++i)
-    attribute_of_code[attributes[i].scale][attributes[i].code] = static_cast<int>(i);
-  BitMatrix holders(attributes.size(), used.size());
-  for (std::size_t scale = 0; scale < scales.size(); ++scale) {
-    Column column = column_of_scale(scale);
-    keep_rows(column, used);
-    mark_cells(scale, column, attribute_of_code[scale], holders);
-  }
-  if (attributes.size() > context.attributes()) {
-    BitMatrix earlier = context.incidence.transposed();
-    earlier.resize_rows(attributes.size());
-    context.incidence = earlier.transposed();
-  }
-  context.incidence.append_rows(holders.transposed());
+  const BitMatrix earlier = context.incidence;
+  const BitMatrix added = scale_cells(comm, source, places, used, 0, {});
+  context.incidence = BitMatrix(*comm.split_by_node(), object_rows.size(), attributes.size(),
+                                [&](std::size_t i, std::span<std::uint64_t> row) {
+                                  const Bits had =
+                                      i < earlier.rows() ? earlier.row(i) : added.row(i - earlier.rows());
+                                  std::copy(had.begin(), had.end(), row.begin());
+                                });
 }
 
 }  // namespace roughcut::formal

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <utility>
 
 #include "context/context.hpp"
 #include "context/scale.hpp"
+#include "table/table.hpp"
 
 namespace roughcut::formal {
 
@@ -17,8 +17,6 @@ struct ScaledTable {
     /// A code of the scale that no attribute has was dropped, and stays so.
     std::size_t code;
   };
-  /// Supplies one column at a time, so that the cells of all are never needed at once.
-  using Columns = std::function<Column(std::size_t)>;
 
   Context context;
   std::vector<Attribute> attributes;
@@ -42,18 +40,22 @@ struct ScaledTable {
   /// Throws a `bad_data` Error if two columns or two attributes have one name.
   void check_names() const;
 
-  /// Appends the attributes of `count` columns, which have a cell for each row.
-  void add_columns(std::size_t count, const Columns& column_at);
+  // These are collective. They use up the cells of the `source`'s columns at `places`, each on its owner.
+
+  /// Appends the attributes of columns that have a cell for each row.
+  void add_columns(const Comm& comm, Table& source, const std::vector<int>& places);
   /// `kept` ascends. A column that loses all of its attributes is left out from then on.
-  void keep_attributes(std::span<const std::uint32_t> kept);
+  void keep_attributes(const Comm& comm, std::span<const std::uint32_t> kept);
   /// Removes rows, renumbering the rest, and returns the objects that stay.
-  std::vector<std::uint32_t> drop_rows(const std::vector<bool>& is_dropped);
+  std::vector<std::uint32_t> drop_rows(const Comm& comm, const std::vector<bool>& is_dropped);
   /// Appends rows, given a column for each scale. Those with no target value become no object.
-  void add_rows(std::size_t count, const Columns& column_of_scale, std::optional<Column> target_column);
+  void add_rows(const Comm& comm, Table& source, const std::vector<int>& places,
+                std::optional<Column> target_column);
 
  private:
-  void mark_cells(std::size_t scale, const Column& column, std::vector<int> attribute_of_code,
-                  BitMatrix& holders);
+  BitMatrix scale_cells(const Comm& comm, Table& source, const std::vector<int>& places,
+                        std::span<const std::uint32_t> used_rows, std::size_t first_scale,
+                        std::vector<Bits> earlier);
 };
 
 }  // namespace roughcut::formal

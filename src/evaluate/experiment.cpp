@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "error.hpp"
+#include "parallel/replicas.hpp"
 #include "related/related_rows.hpp"
 #include "table/cell_text.hpp"
 #include "table/prepare.hpp"
@@ -139,8 +140,8 @@ Experiment::Experiment(const Comm& comm, Table given, const EvaluateConfig& conf
   const std::optional<TimeSeries> series = group_related_rows(comm, problem, in_doubt).series;
   for (Column& column : problem.attributes.columns) column = {column.name};
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
+    if (table.owners[place] != comm.rank()) continue;
     Column& column = table.columns[place];
-    broadcast(comm, column, table.owners[place]);
     // An ignored column may not have been read.
     column.values.resize(table.rows, missing_cell);
     keep_rows(column, problem.source_rows);
@@ -153,8 +154,14 @@ Experiment::Experiment(const Comm& comm, Table given, const EvaluateConfig& conf
   target_place = names.find(target.name, "--target");
   if (config.table.group) group_place_ = names.find(*config.table.group, "--group");
   classes = target.type == TargetType::classes ? target.class_names.size() : 0;
+  const auto whole_column = [&](std::size_t place) {
+    Column column = table.columns[place];
+    broadcast(comm, column, table.owners[place]);
+    return column;
+  };
   answers = classes > 0 ? std::vector<double>(target.classes.begin(), target.classes.end())
-                        : table.columns[target_place].values;
+                        : whole_column(target_place).values;
+  table.columns[target_place].type = classes > 0 ? ColumnType::categorical : ColumnType::numeric;
   positive = positive_class(config, target);
 
   if (config.test) {
@@ -166,7 +173,7 @@ Experiment::Experiment(const Comm& comm, Table given, const EvaluateConfig& conf
   } else if (config.split_by) {
     const std::size_t place = names.find(*config.split_by, "--split-by");
     if (place == target_place) throw Error(ExitCode::usage, "--split-by cannot be the target");
-    split_by_column(config, table.columns[place], *this);
+    split_by_column(config, whole_column(place), *this);
     if (const std::size_t seen = splits[0].test.size() - unseen_test_rows(problem, splits[0]).size();
         seen > 0) {
       problem.notes.push_back(
@@ -194,13 +201,14 @@ std::vector<double> Experiment::training_answers(const Round& round) const {
   return values;
 }
 
-Column Experiment::training_column(const Round& round, std::size_t place) const {
+Column Experiment::training_column(const Round& round, std::size_t place,
+                                   std::span<const double> cells) const {
   const Column& whole = table.columns[place];
   if (place == target_place) {
-    return {whole.name, classes > 0 ? ColumnType::categorical : ColumnType::numeric, training_answers(round),
+    return {whole.name, whole.type, training_answers(round),
             classes > 0 ? problem.target.class_names : std::vector<std::string>()};
   }
-  Column column{whole.name, whole.type, at_rows(whole.values, splits[round.split].training), whole.levels,
+  Column column{whole.name, whole.type, at_rows(cells, splits[round.split].training), whole.levels,
                 whole.quantity};
   if (noisy_values_ && place != group_place_)
     corrupt(column.values, round.noise, false, Random(Random(seed_, round.split).bits(), place));
@@ -210,10 +218,31 @@ Column Experiment::training_column(const Round& round, std::size_t place) const 
 Table Experiment::training_table(const Round& round, int rank) const {
   Table fold{splits[round.split].training.size(), {}, table.owners};
   for (std::size_t place = 0; place < table.columns.size(); ++place) {
-    Column column = training_column(round, place);
-    fold.columns.push_back(table.owners[place] == rank ? std::move(column) : column.without_cells());
+    const Column& whole = table.columns[place];
+    fold.columns.push_back(table.owners[place] == rank ? training_column(round, place, whole.values)
+                                                       : whole.without_cells());
   }
   return fold;
+}
+
+void Experiment::share_columns(const Comm& comm, const std::vector<int>& places) {
+  std::vector<std::vector<std::string>> levels = from_owners(
+      comm, table.owners, places, [&](int place) { return std::move(table.columns[place].levels); });
+  std::vector<double> own;
+  own.reserve(table.rows * std::count_if(places.begin(), places.end(),
+                                         [&](int place) { return table.owners[place] == comm.rank(); }));
+  for (const int place : places) {
+    const std::vector<double> cells = std::move(table.columns[place].values);
+    own.insert(own.end(), cells.begin(), cells.end());
+  }
+  const std::vector<Shared<double>> by_owner = Replicas(comm).all_gather(std::move(own));
+  std::vector<std::size_t> taken(comm.size());
+  shared_cells_.resize(table.columns.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const int owner = table.owners[places[i]];
+    shared_cells_[places[i]] = by_owner[owner].part(taken[owner]++ * table.rows, table.rows);
+    table.columns[places[i]].levels = std::move(levels[i]);
+  }
 }
 
 TrainingSet Experiment::training_set(const Round& round, const std::vector<std::size_t>& columns) const {
@@ -224,8 +253,9 @@ TrainingSet Experiment::training_set(const Round& round, const std::vector<std::
                        at_rows(problem.groups, split.training),
                        classes};
   for (const std::size_t place : columns) {
-    std::vector<double>& cells = training.columns.emplace_back(training_column(round, place)).values;
-    for (const std::uint32_t row : split.test) cells.push_back(table.columns[place].values[row]);
+    std::vector<double>& cells =
+        training.columns.emplace_back(training_column(round, place, shared_cells_[place])).values;
+    for (const std::uint32_t row : split.test) cells.push_back(shared_cells_[place][row]);
   }
   return training;
 }

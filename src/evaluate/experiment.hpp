@@ -2,6 +2,7 @@
 
 #include "api/evaluate.hpp"
 #include "evaluate/folds.hpp"
+#include "parallel/shared.hpp"
 #include "table/problem.hpp"
 
 namespace roughcut {
@@ -12,7 +13,8 @@ struct Round {
   double noise = 0;
 };
 
-/// A table and its splits. Every rank has all of it, so that any can fit any model.
+/// A table and its splits. Every rank knows the rows, and each column stays on its owner until models need
+/// it.
 struct Experiment {
   /// Collective. Cleans the table, and splits it as the config says.
   Experiment(const Comm& comm, Table given, const EvaluateConfig& config);
@@ -32,14 +34,18 @@ struct Experiment {
   /// How the rows were split, in words.
   std::string design;
 
-  /// A round's training rows as a table of their own, with its columns dealt out to the ranks.
+  /// A round's training rows as a table of their own, with the same owners.
   Table training_table(const Round& round, int rank) const;
+  /// Collective. Moves these columns off their owners, and gives each node a copy. They must ascend.
+  void share_columns(const Comm& comm, const std::vector<int>& places);
+  /// Of columns that have been shared.
   TrainingSet training_set(const Round& round, const std::vector<std::size_t>& columns) const;
 
  private:
   std::vector<double> training_answers(const Round& round) const;
-  Column training_column(const Round& round, std::size_t place) const;
+  Column training_column(const Round& round, std::size_t place, std::span<const double> cells) const;
 
+  std::vector<Shared<double>> shared_cells_;
   /// The place of the column of --group, which noise leaves alone.
   std::optional<std::size_t> group_place_;
   bool noisy_values_;

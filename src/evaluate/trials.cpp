@@ -6,6 +6,7 @@
 #include <chrono>
 #include <future>
 #include <mutex>
+#include <set>
 
 #include "api/select.hpp"
 #include "error.hpp"
@@ -181,7 +182,7 @@ std::vector<Choice> choose_columns(const Run& run, const EvaluateConfig& config,
   return choices;
 }
 
-std::vector<Outcome> fit_models(const Run& run, const EvaluateConfig& config, const Experiment& experiment,
+std::vector<Outcome> fit_models(const Run& run, const EvaluateConfig& config, Experiment& experiment,
                                 const std::vector<Choice>& choices) {
   const Comm& comm = run.comm;
   const auto model_of = [&](std::size_t task) { return config.models[task / choices.size()]; };
@@ -203,9 +204,17 @@ std::vector<Outcome> fit_models(const Run& run, const EvaluateConfig& config, co
     }
   }
   comm.broadcast(open);
-  // Neighbours cost about the same, so dealing them in turn evens out the work.
+  // Neighbours cost about the same, so dealing them in turn evens out the work. Few fits are spread over the
+  // nodes, since each needs memory of its own.
+  const std::size_t stride = std::max<std::size_t>(1, comm.size() / std::max<std::size_t>(1, open.size()));
   std::vector<std::size_t> own;
-  for (std::size_t turn = comm.rank(); turn < open.size(); turn += comm.size()) own.push_back(open[turn]);
+  std::set<int> needed;
+  for (std::size_t turn = 0; turn < open.size(); ++turn) {
+    if (std::cmp_equal(turn * stride % comm.size(), comm.rank())) own.push_back(open[turn]);
+    const std::vector<std::size_t>& columns = choices[open[turn] % choices.size()].columns;
+    needed.insert(columns.begin(), columns.end());
+  }
+  experiment.share_columns(comm, {needed.begin(), needed.end()});
 
   run.monitor.begin("fitting models");
   Fitter fitter(own, [&](std::size_t task) {

@@ -31,7 +31,7 @@ struct Outcome {
 
 /// Collective: the fits are dealt out to ranks and their threads. The coordinator gets the outcomes, by
 /// model and then choice.
-std::vector<Outcome> fit_models(const Run& run, const EvaluateConfig& config, const Experiment& experiment,
+std::vector<Outcome> fit_models(const Run& run, const EvaluateConfig& config, Experiment& experiment,
                                 const std::vector<Choice>& choices);
 
 }  // namespace roughcut

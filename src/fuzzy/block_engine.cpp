@@ -17,10 +17,8 @@ namespace {
 constexpr std::size_t panel_budget = 1 << 20;
 /// Extensions that share one build of the base's block. More would push their totals out of the cache.
 constexpr std::size_t most_extensions_a_pass = 256;
-
-std::size_t divide_up(std::size_t count, std::size_t by) {
-  return (count + by - 1) / by;
-}
+/// Of the local cells that several strips go through in turn. They should stay in the second-level cache.
+constexpr std::size_t cached_bytes = 256 << 10;
 
 template <class Real>
 class TiledEngine : public BlockEngine {
@@ -45,13 +43,12 @@ class TiledEngine : public BlockEngine {
     std::vector<std::uint32_t> group_numbers(scoring.rows());
     for (std::uint32_t row = 0; row < scoring.rows(); ++row)
       group_numbers[scoring.groups[row]] = layout_.position(row);
-    for (const std::uint32_t row : layout_.local_rows(team_.rank())) {
-      classes_.cells.push_back(static_cast<Real>(scoring.target.classes[row]));
-      groups_.cells.push_back(static_cast<Real>(group_numbers[scoring.groups[row]]));
-      target_.cells.push_back(scoring.has_fuzzy_target()
-                                  ? static_cast<Real>((scoring.target.ranks[row] - 0.5) / target_width)
-                                  : 0);
-    }
+    const std::vector<Row>& rows = layout_.local_rows(team_.rank());
+    classes_ = LocalCells<Real>::of(rows, [&](Row row) { return scoring.target.classes[row]; });
+    groups_ = LocalCells<Real>::of(rows, [&](Row row) { return group_numbers[scoring.groups[row]]; });
+    target_ = LocalCells<Real>::of(rows, [&](Row row) {
+      return scoring.has_fuzzy_target() ? (scoring.target.ranks[row] - 0.5) / target_width : 0;
+    });
   }
 
   Traits traits() const override {
@@ -180,8 +177,10 @@ class TiledEngine : public BlockEngine {
   }
 
   std::size_t slice_rows(std::size_t members) const {
-    const std::size_t a_team =
-        tuning_.slice_work * most_threads_ * team_.size() / (members * scoring_.rows());
+    std::size_t a_team = tuning_.slice_work * most_threads_ * team_.size() / (members * scoring_.rows());
+    if (const auto largest = static_cast<std::size_t>(layout_.group_sizes().largest);
+        teams() > 1 && largest > small_group_rows)
+      a_team = std::max(a_team, groups_a_team * largest);
     const std::size_t unit = a_team < usual_panel_rows() ? lanes * most_threads_ : usual_panel_rows();
     return std::max(unit, a_team / unit * unit) * teams();
   }
@@ -312,14 +311,23 @@ class TiledEngine : public BlockEngine {
     const std::size_t threads = omp_get_max_threads();
     const std::size_t parts =
         std::clamp(divide_up(threads, queries.strips()), divide_up(count, most_extensions_a_pass), count);
-    const std::size_t passes = queries.strips() * parts;
+    // Several strips share each fetch of the local cells, as long as every thread gets two passes.
+    const std::size_t strips =
+        std::clamp<std::size_t>(queries.strips() / (threads > 1 ? 2 * threads : 1), 1, 8);
+    const std::size_t passes = divide_up(queries.strips(), strips) * parts;
 #pragma omp parallel for schedule(dynamic)
     for (std::size_t pass = 0; pass < passes; ++pass) {
-      const std::size_t strip = pass / parts;
+      const std::size_t first_strip = pass / parts * strips;
       const std::size_t first = pass % parts * count / parts;
       BlockTask<Real> part = task;
       part.extensions = task.extensions.subspan(first, (pass % parts + 1) * count / parts - first);
-      aggregate_blocks(part, queries.strip(strip), &totals.cells[totals.offset(strip, first)]);
+      part.tiles =
+          divide_up(cached_bytes / tile_rows / sizeof(Real), task.base.size() + part.extensions.size());
+      for (; part.first_tile * tile_rows < task.local_rows; part.first_tile += part.tiles) {
+        for (std::size_t strip = first_strip; strip < std::min(first_strip + strips, queries.strips());
+             ++strip)
+          aggregate_blocks(part, queries.strip(strip), &totals.cells[totals.offset(strip, first)]);
+      }
       if (omp_get_thread_num() == 0)
         between_passes(static_cast<double>(pass + 1) / static_cast<double>(passes));
     }

@@ -37,7 +37,8 @@ class StripPass {
       : task_(task), strip_(strip), magic_(std::ldexp(1.0, 52 - task.fraction_bits)) {}
 
   void run(std::int64_t* totals) {
-    for (first_ = 0; first_ < task_.local_rows; first_ += tile_rows) {
+    const std::size_t end = std::min(task_.local_rows, (task_.first_tile + task_.tiles) * tile_rows);
+    for (first_ = task_.first_tile * tile_rows; first_ < end; first_ += tile_rows) {
       rows_ = std::min(tile_rows, task_.local_rows - first_);
       find_runs();
       if (runs_ == 0 || !build_base()) continue;
@@ -52,7 +53,7 @@ class StripPass {
   }
 
  private:
-  /// LocalCells rows of one class.
+  /// Local rows of one class.
   struct Run {
     std::size_t first;
     std::size_t end;
@@ -162,7 +163,7 @@ class StripPass {
     const Stored stored{scratch};
     if (operand.shape == Shape::triangle) {
       const Triangle triangle{distance(operand), task_.floor};
-      if (task_.tnorm == TNorm::min) return use(typename B::template Minimum<Triangle>{base, triangle});
+      if (task_.tnorm == TNorm::min) return use(typename B::MinimumWithTriangle{base, shortfall(operand)});
       if (task_.tnorm == TNorm::lukasiewicz)
         return use(typename B::template Lukasiewicz<typename B::Shortfall>{base, shortfall(operand), weight});
       if (operand.weight == 1) return use(typename B::template Product<Triangle, 0>{base, triangle});
@@ -175,7 +176,7 @@ class StripPass {
     }
     store_similarity(operand, scratch);
     if (task_.tnorm == TNorm::min) {
-      B::store(typename B::template Minimum<Stored>{base, stored}, rows_, scratch);
+      B::store(typename B::Minimum{base, stored}, rows_, scratch);
     } else if (task_.tnorm == TNorm::lukasiewicz) {
       B::store(typename B::template Lukasiewicz<typename B::Complement>{base, {stored}, weight}, rows_,
                scratch);

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "fuzzy/relation.hpp"
+#include "parallel/shared.hpp"
 
 /// A similarity block relates a strip of query rows, one to a SIMD lane, to a tile of local rows.
 /// Lanes never mix, so a row's totals do not depend on the strip that it is in.
@@ -39,20 +41,11 @@ enum class Shape { triangle, gappy_triangle, gaussian, reciprocal, ball, closed 
 template <class Real>
 struct Exceptions {
   Real usual = 0;
-  /// Their places within their tile and their values, tile after tile, and where each tile's start.
-  std::vector<std::uint8_t> rows;
-  std::vector<Real> values;
-  std::vector<std::uint32_t> starts{0};
-
-  Exceptions(Real usual_value, std::span<const Real> cells) : usual(usual_value) {
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-      if (cells[row] != usual) {
-        rows.push_back(row % tile_rows);
-        values.push_back(cells[row]);
-      }
-      if ((row + 1) % tile_rows == 0 || row + 1 == cells.size()) starts.push_back(rows.size());
-    }
-  }
+  /// Their places within their tile and their values, tile after tile. Other attributes' may come first.
+  Shared<std::uint8_t> rows;
+  Shared<Real> values;
+  /// Where each tile's start among those, and where the last one's end.
+  Shared<std::size_t> starts;
 };
 
 /// Planes of cells that both the strip and the local rows have.
@@ -102,17 +95,21 @@ struct BlockTask {
   std::span<const std::vector<Operand<Real>>> extensions;
   /// If set, the rows that each local row stands for. Only for sums under an empty extension.
   const Real* counts = nullptr;
-  /// If set, a factor of at most 1 on each class's local_cells. Only for sums by class.
+  /// If set, a factor of at most 1 on each class's sums. Only for sums by class.
   const Real* class_weights = nullptr;
+  /// The tiles to go through, of all that the local rows fill.
+  std::size_t first_tile = 0;
+  std::size_t tiles = std::numeric_limits<std::uint32_t>::max();
 };
 
 /// For each query row i of `strip` (plane after plane), and the subset B of the base joined with each
 /// extension:
 ///
-///     R(i, j) = T_{a ∈ B} max(floor, kernel(|x(i, a) − x(j, a)|)),   each a folded in by the t-norm T
-///     `weight` times totals[extension][bin][i] += Σ_j R(i, j),   over the local rows j of the bin
+///     R(i, j) = T_{a ∈ B} max(floor, kernel(|x(i, a) − x(j, a)|))
+///     totals[extension][bin][i] += Σ_j R(i, j),   over the local rows j of the bin
 ///
-/// The task's Aggregate says what the bins are, and whether a maximum takes the place of the sum.
+/// The t-norm T takes each member `weight` times. The task's Aggregate says what the bins are, and whether a
+/// maximum takes the place of the sum.
 void aggregate_blocks(const BlockTask<float>& task, const float* strip, std::int64_t* totals);
 void aggregate_blocks(const BlockTask<double>& task, const double* strip, std::int64_t* totals);
 

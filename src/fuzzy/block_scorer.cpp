@@ -33,13 +33,16 @@ std::unique_ptr<FuzzyScorer> make_block_scorer(const Run& run, const Scoring& sc
 
   auto engine = make_block_engine(run, scoring, static_cast<int>(encodings.size()), attributes.memory,
                                   precision, tuning);
-  in_batches(run.comm, scoring, encodings, [&](std::size_t first, std::span<Encoding> batch) {
-    for (std::size_t i = 0; i < batch.size(); ++i) {
+  const std::size_t batch =
+      closed ? std::max<std::size_t>(run.comm.size(), (1 << 17) / scoring.rows()) : encodings.size();
+  for (std::size_t first = 0; first < encodings.size(); first += batch) {
+    const std::span some = std::span(encodings).subspan(first, std::min(batch, encodings.size() - first));
+    for (std::size_t i = 0; i < some.size(); ++i) {
       Column& column = attributes.columns[first + i];
-      if (!column.values.empty()) batch[i] = encoded({"", column.type, std::move(column.values)});
+      if (!column.values.empty()) some[i] = encoded({"", column.type, std::move(column.values)});
     }
-    engine->set_attributes(first, batch);
-  });
+    engine->set_attributes(first, some);
+  }
   if (axes.empty()) return engine;
   return make_point_scorer(run, scoring, std::move(engine), std::move(axes), attributes.owners, precision,
                            tuning);

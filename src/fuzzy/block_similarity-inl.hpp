@@ -34,6 +34,51 @@ struct Blocks {
 
   static HWY_INLINE Vector all(double value) { return hn::Set(tag, static_cast<Real>(value)); }
 
+  /// Minimum and maximum, for values of which at least one is not negative. Those order as their bits do, and
+  /// AMD's processors compare whole numbers on units that additions leave idle. Before AVX-512 that takes
+  /// several instructions for 64 bits.
+  using Bits = hn::RebindToSigned<Tag>;
+  static HWY_INLINE Vector lesser(Vector a, Vector b) {
+    if constexpr (sizeof(Real) == 8) return hn::Min(a, b);
+    return hn::BitCast(tag, hn::Min(hn::BitCast(Bits(), a), hn::BitCast(Bits(), b)));
+  }
+  static HWY_INLINE Vector greater(Vector a, Vector b) {
+    if constexpr (sizeof(Real) == 8) return hn::Max(a, b);
+    return hn::BitCast(tag, hn::Max(hn::BitCast(Bits(), a), hn::BitCast(Bits(), b)));
+  }
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  /// min(|a|, b) and max(|a|, b), each one instruction that Highway has no name for.
+  template <int choice>
+  static HWY_INLINE Vector by_magnitude(Vector a, Vector b) {
+    if constexpr (sizeof(Real) == 8) {
+      return Vector{_mm512_mask_range_pd(a.raw, 0xff, a.raw, b.raw, choice)};
+    } else {
+      return Vector{_mm512_mask_range_ps(a.raw, 0xffff, a.raw, b.raw, choice)};
+    }
+  }
+  static HWY_INLINE Vector magnitude_up_to(Vector a, Vector b) {
+    return by_magnitude<0b1010>(a, b);
+  }
+  static HWY_INLINE Vector magnitude_at_least(Vector a, Vector b) {
+    return by_magnitude<0b1011>(a, b);
+  }
+  /// a − b on the units that multiply, for loops that would leave those idle.
+  static HWY_INLINE Vector minus(Vector a, Vector b) {
+    return hn::NegMulAdd(all(1), b, a);
+  }
+#else
+  static HWY_INLINE Vector magnitude_up_to(Vector a, Vector b) {
+    return lesser(hn::Abs(a), b);
+  }
+  static HWY_INLINE Vector magnitude_at_least(Vector a, Vector b) {
+    return greater(hn::Abs(a), b);
+  }
+  static HWY_INLINE Vector minus(Vector a, Vector b) {
+    return a - b;
+  }
+#endif
+
   /// `fill` would go through memory, and keep the vectors out of the registers.
   template <std::size_t... places>
   static HWY_INLINE auto repeated(Vector value, std::index_sequence<places...> /*places*/) {
@@ -62,8 +107,10 @@ struct Blocks {
   struct Distance {
     const Real* queries;
     const Real* local_cells;
+    HWY_INLINE Vector query(std::size_t lane) const { return hn::LoadU(tag, queries + lane); }
+    HWY_INLINE Vector local(std::size_t row) const { return hn::Set(tag, local_cells[row]); }
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Abs(hn::LoadU(tag, queries + lane) - hn::Set(tag, local_cells[row]));
+      return hn::Abs(query(lane) - local(row));
     }
   };
 
@@ -75,7 +122,7 @@ struct Blocks {
       Vector t = distance(row, lane);
       if constexpr (shape != Shape::triangle)
         t = hn::IfThenElseZero(t == t, t);  // NOLINT(misc-redundant-expression)
-      return hn::Max(hn::Set(tag, floor), kernel(t));
+      return greater(hn::Set(tag, floor), kernel(t));
     }
     static HWY_INLINE Vector kernel(Vector t) {
       if constexpr (shape == Shape::gaussian) return hn::Exp(tag, hn::Max(all(-0.5) * t * t, all(-80)));
@@ -90,7 +137,7 @@ struct Blocks {
     Distance distance;
     Real most;
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Min(hn::Set(tag, most), distance(row, lane));
+      return magnitude_up_to(distance.query(lane) - distance.local(row), hn::Set(tag, most));
     }
   };
 
@@ -108,12 +155,22 @@ struct Blocks {
     }
   };
 
-  template <class Source>
   struct Minimum {
     Stored base;
-    Source source;
+    Stored source;
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Min(base(row, lane), source(row, lane));
+      return lesser(base(row, lane), source(row, lane));
+    }
+  };
+
+  /// min(base, 1 − shortfall)
+  struct MinimumWithTriangle {
+    Stored base;
+    Shortfall shortfall;
+    HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
+      const Vector difference = minus(shortfall.distance.query(lane), shortfall.distance.local(row));
+      return lesser(base(row, lane),
+                    minus(all(1), magnitude_up_to(difference, hn::Set(tag, shortfall.most))));
     }
   };
 
@@ -149,19 +206,19 @@ struct Blocks {
       return hn::NegMulAdd(hn::Set(tag, weight), source(row, lane), base(row, lane));
     }
     HWY_INLINE Vector operator()(std::size_t row, std::size_t lane) const {
-      return hn::Max(all(0), excess(row, lane));
+      return greater(all(0), excess(row, lane));
     }
   };
 
   template <class Source>
   static HWY_INLINE Vector raise(Vector most, const Source& source, std::size_t row, std::size_t lane) {
-    return hn::Max(most, source(row, lane));
+    return greater(most, source(row, lane));
   }
   /// A maximum starts at 0 anyway.
   template <class Source>
   static HWY_INLINE Vector raise(Vector most, const Lukasiewicz<Source>& source, std::size_t row,
                                  std::size_t lane) {
-    return hn::Max(most, source.excess(row, lane));
+    return greater(most, source.excess(row, lane));
   }
 
   template <class Source>
@@ -198,28 +255,39 @@ struct Blocks {
     int squarings;
   };
 
+  /// A chain's value after one more link. That is a product itself, and for the other t-norms a shortfall.
+  template <TNorm tnorm>
+  static HWY_INLINE Vector linked(Vector value, const Link& link, std::size_t row, std::size_t lane) {
+    const Distance& distance = link.shortfall.distance;
+    if constexpr (tnorm == TNorm::product) return hn::NegMulAdd(value, link.shortfall(row, lane), value);
+    // The largest distance is cut off once, at the end.
+    if constexpr (tnorm == TNorm::min)
+      return magnitude_at_least(minus(distance.query(lane), distance.local(row)), value);
+    return hn::MulAdd(hn::Set(tag, link.weight), link.shortfall(row, lane), value);
+  }
+
   /// Folds all the triangles into `from`, or into 1 if that is null, with one trip through memory. With s(a)
   /// the shortfall and w(a) the weight:
   ///
-  ///     product: from × Π (1 − s(a))^w(a)     min: min(from, 1 − max s(a))     Łukasiewicz: max(0, from − Σ
-  ///     w(a) s(a))
+  ///     product:      from × Π (1 − s(a))^w(a)
+  ///     min:          min(from, 1 − max s(a))
+  ///     Łukasiewicz:  max(0, from − Σ w(a) s(a))
   template <TNorm tnorm>
   static HWY_NOINLINE void store_chain(const Real* from, std::span<const Link> chain, std::size_t rows,
                                        Real* block) {
-    // Each link waits for the one before, so two rows go at once.
-    for (std::size_t first = 0; first < rows; first += 2) {
-      const std::array<std::size_t, 2> pair{first, std::min(first + 1, rows - 1)};
+    const Vector most = all(chain.empty() ? 0 : chain.front().shortfall.most);
+    // Each link waits for the one before, so several rows go at once: eight vectors in all.
+    constexpr std::size_t at_once = 8 / unroll;
+    for (std::size_t first = 0; first < rows; first += at_once) {
+      std::array<std::size_t, at_once> taken;
+      for (std::size_t i = 0; i < at_once; ++i) taken[i] = std::min(first + i, rows - 1);
       for (std::size_t lane = 0; lane < strip; lane += unroll * lanes) {
-        const auto row_of = [&](std::size_t v) { return pair[v % 2]; };
-        const auto lane_of = [&](std::size_t v) { return lane + v / 2 * lanes; };
-        // A product itself, and for the other t-norms its shortfall.
-        auto values = several<2 * unroll>(tnorm == TNorm::product ? 1 : 0);
+        const auto row_of = [&](std::size_t v) { return taken[v % at_once]; };
+        const auto lane_of = [&](std::size_t v) { return lane + v / at_once * lanes; };
+        auto values = several<at_once * unroll>(tnorm == TNorm::product ? 1 : 0);
         for (const Link& link : chain) {
           for (std::size_t v = 0; v < values.size(); ++v) {
-            const Vector lack = link.shortfall(row_of(v), lane_of(v));
-            values[v] = tnorm == TNorm::product ? hn::NegMulAdd(values[v], lack, values[v])
-                        : tnorm == TNorm::min   ? hn::Max(values[v], lack)
-                                                : hn::MulAdd(hn::Set(tag, link.weight), lack, values[v]);
+            values[v] = linked<tnorm>(values[v], link, row_of(v), lane_of(v));
           }
           for (int i = 0; tnorm == TNorm::product && i < link.squarings; ++i) {
             for (Vector& value : values) value = value * value;
@@ -228,7 +296,7 @@ struct Blocks {
         for (std::size_t v = 0; v < values.size(); ++v) {
           const Vector before = from == nullptr ? all(1) : Stored{from}(row_of(v), lane_of(v));
           values[v] = tnorm == TNorm::product ? before * values[v]
-                      : tnorm == TNorm::min   ? hn::Min(before, all(1) - values[v])
+                      : tnorm == TNorm::min   ? lesser(before, all(1) - lesser(most, values[v]))
                                               : hn::Max(all(0), before - values[v]);
         }
         for (std::size_t v = 0; v < values.size(); ++v)
@@ -275,7 +343,7 @@ struct Blocks {
                                            const Exceptions<Real>& exceptions, std::size_t tile,
                                            const Real* base_sums, Real* HWY_RESTRICT outcome) {
     const std::size_t first = exceptions.starts[tile];
-    const auto rows = std::span(exceptions.rows).subspan(first, exceptions.starts[tile + 1] - first);
+    const auto rows = exceptions.rows.subspan(first, exceptions.starts[tile + 1] - first);
     auto usual = product;
     usual.source.distance.local_cells = &exceptions.usual;
     product.source.distance.local_cells = exceptions.values.data() + first;

@@ -31,16 +31,6 @@ std::unique_ptr<FuzzyScorer> make_subset_closure_scorer(const Run& run, const Sc
 Precision precision_for(const Comm& comm, const Scoring& scoring, const std::vector<Encoding>& own,
                         const Tuning& tuning);
 
-/// Calls `deal(first, batch)` for batches of the encodings that fit the cache. Closed attributes are
-/// made as they are dealt, so their batches give every rank one to make.
-template <class Deal>
-void in_batches(const Comm& comm, const Scoring& scoring, std::span<Encoding> encodings, const Deal& deal) {
-  const std::size_t least = scoring.relation.closure == Closure::attribute ? comm.size() : 1;
-  const std::size_t batch = std::max(least, (1 << 17) / scoring.rows());
-  for (std::size_t first = 0; first < encodings.size(); first += batch)
-    deal(first, encodings.subspan(first, std::min(batch, encodings.size() - first)));
-}
-
 /// Turns this rank's columns into `convert(column)` on all its threads. The others give a default value.
 template <class Convert>
 auto convert_own_columns(Table& table, const Convert& convert) {

@@ -6,58 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "fuzzy/encoding.hpp"
-#include "fuzzy/tile_layout.hpp"
-#include "parallel/grid.hpp"
+#include "fuzzy/local_cells.hpp"
 
 namespace roughcut {
-
-/// This rank's rows of one attribute, or of the classes or the like.
-template <class Real>
-struct LocalCells {
-  Shape shape = Shape::triangle;
-  std::size_t planes = 1;
-  std::vector<Real> cells = {};
-  std::optional<Exceptions<Real>> exceptions = {};
-};
-
-/// Collective. Gives each team a copy of some attributes, of which each rank has its `own` whole and the
-/// others empty. The owner deals an attribute to its own team, whose ranks pass it on to their peers.
-template <class Real>
-void deal_rows(const Grid& grid, const TileLayout& layout, std::span<Encoding> own,
-               std::span<LocalCells<Real>> dealt) {
-  struct Form {
-    std::size_t place;
-    Shape shape;
-    std::size_t planes;
-    std::optional<double> usual;
-  };
-  const std::size_t rows = layout.query_order().size();
-  std::vector<Form> forms;
-  std::vector<std::vector<Real>> parcels(grid.team().size());
-  for (std::size_t place = 0; place < own.size(); ++place) {
-    const Encoding whole = std::exchange(own[place], {});
-    if (whole.cells.empty()) continue;
-    forms.push_back({place, whole.shape, whole.cells.size() / rows, whole.usual});
-    for (std::size_t plane = 0; plane < whole.cells.size(); plane += rows)
-      layout.tiles().deal(parcels, [&](Row row) { return static_cast<Real>(whole.cells[plane + row]); });
-  }
-  parcels = grid.team().exchange(std::move(parcels));
-  parcels = grid.peers().all_gather(parcels.size() == 1 ? std::move(parcels[0]) : joined(parcels));
-  const std::vector<std::vector<Form>> forms_by_owner = grid.all().all_gather(std::move(forms));
-
-  const std::size_t local_rows = layout.local_rows(grid.team().rank()).size();
-  const Real* next = nullptr;
-  for (int owner = 0; owner < grid.all().size(); ++owner) {
-    if (owner % grid.team().size() == 0) next = parcels[owner / grid.team().size()].data();
-    for (const Form& form : forms_by_owner[owner]) {
-      LocalCells<Real>& local = dealt[form.place];
-      local = {form.shape, form.planes, {next, next + form.planes * local_rows}};
-      next += local.cells.size();
-      if (form.usual) local.exceptions.emplace(static_cast<Real>(*form.usual), local.cells);
-    }
-  }
-}
 
 /// The columns whose cells a panel of query rows needs for some request. Each has one or more planes.
 template <class Real>

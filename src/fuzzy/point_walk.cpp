@@ -7,6 +7,7 @@
 #include "exact_sum.hpp"
 #include "fuzzy/line_sums.hpp"
 #include "fuzzy/point_trees.hpp"
+#include "random.hpp"
 
 namespace roughcut {
 namespace {
@@ -191,6 +192,31 @@ bool suits_line(const Scoring& scoring, const BlockMeasure& measure, std::span<c
          (axes[0].weight == 1 || scoring.relation.tnorm == TNorm::min);
 }
 
+/// A floor under the work of summing through trees: they must compare each two related points on every axis
+/// where those differ. A few hundred pairs show how many do.
+double least_work_of_sums(const Grouping& grouping, std::span<const WeightedAxis> axes) {
+  constexpr int pairs = 512;
+  std::vector<const GroupedRow*> points;
+  for (const GroupedRow& one : grouping) {
+    if (points.empty() || points.back()->point != one.point) points.push_back(&one);
+  }
+  Random random(1);
+  double comparisons = 0;
+  for (int pair = 0; pair < pairs && !points.empty(); ++pair) {
+    const GroupedRow& a = *points[random.below(points.size())];
+    const GroupedRow& b = *points[random.below(points.size())];
+    int differing = 0;
+    bool are_related = a.cell == b.cell;
+    for (const WeightedAxis& one : axes) {
+      const double distance = std::abs(one.axis->at(a.row) - one.axis->at(b.row));
+      differing += distance > 0 ? 1 : 0;
+      are_related = are_related && distance < 1;
+    }
+    comparisons += are_related ? differing : 0;
+  }
+  return comparisons / pairs * static_cast<double>(points.size() * points.size());
+}
+
 }  // namespace
 
 template <class Real>
@@ -209,6 +235,9 @@ PointScore score_points(const Scoring& scoring, const BlockMeasure& measure, Gro
   // Placing a row on an axis costs about as much as this many pairs.
   constexpr std::size_t placing_work = 40;
   if (static_cast<double>(placing_work * axes.size() * grouping.size()) > most_work) return {};
+  // Under Łukasiewicz's t-norm, far fewer points are related than lie within a width on every axis.
+  const bool sums_boxes = !takes_maximum(measure.aggregate()) && scoring.relation.tnorm != TNorm::lukasiewicz;
+  if (sums_boxes && least_work_of_sums(grouping, axes) > most_work) return {};
   sort_by(grouping, scoring.classes(), [](const GroupedRow& one) { return one.key; });
   const PointTrees<Real> trees(grouping, axes);
   // The leaves are dealt into parts of about 16. The first foretells the work of all.

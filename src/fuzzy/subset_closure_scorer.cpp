@@ -45,9 +45,7 @@ class SubsetClosureScorer : public FuzzyScorer {
         attributes_(attributes.columns.size()) {
     std::vector<Encoding> own = convert_own_columns(
         attributes, [&](Column column) { return encode(std::move(column), scoring.relation); });
-    in_batches(comm_, scoring, own, [&](std::size_t first, std::span<Encoding> batch) {
-      deal_rows(grid_, layout_, batch, std::span(attributes_).subspan(first, batch.size()));
-    });
+    deal_rows<double>(grid_, layout_, own, attributes_);
     if (through_blocks)
       blocks_ = make_block_engine(run.comm, scoring, 1, attributes.memory, Precision::float64,
                                   {.team_size = tuning.team_size});
@@ -63,6 +61,8 @@ class SubsetClosureScorer : public FuzzyScorer {
   void advance(const Request& request, Bookmark& bookmark) override {
     Slice slice(comm_, slice_seconds_);
     if (request.with_errors && !find_base_terms(request.base, slice)) return;
+    if (const std::size_t count = extensions_to_split(request, bookmark); count > 0)
+      return advance_by_team(request, count, bookmark);
     Growth growth;
     if (!bookmark.state.empty())
       unpack(Record(bookmark.state.begin(), bookmark.state.end()), growth.forest, growth.shortest);
@@ -70,12 +70,9 @@ class SubsetClosureScorer : public FuzzyScorer {
     do {
       const std::size_t done = bookmark.scores.size();
       run_.monitor.progress(static_cast<double>(done) / static_cast<double>(request.extensions.size()));
-      Subset subset = request.base;
-      subset.insert(subset.end(), request.extensions[done].begin(), request.extensions[done].end());
-      if (grow(subset, growth)) continue;
-      const std::vector<double> terms = terms_of(closure_of(subset, std::exchange(growth, {})));
-      const std::vector<double> before = request.with_errors ? base_terms_ : std::vector<double>();
-      bookmark.scores.push_back(comm_.is_coordinator() ? measure_.score(terms, before) : Score{});
+      const Subset subset = joined<Member>({request.base, request.extensions[done]});
+      if (!grow(subset, growth, grid_.peers()))
+        bookmark.scores.push_back(score_of(subset, std::exchange(growth, {}), request.with_errors));
     } while (bookmark.scores.size() < request.extensions.size() && !slice.is_over());
     if (growth.shortest.empty()) return;
     const Record state = pack(growth.forest, growth.shortest);
@@ -84,17 +81,56 @@ class SubsetClosureScorer : public FuzzyScorer {
 
   RowReport report_rows(const Subset& subset) override {
     Growth growth;
-    while (grow(subset, growth)) run_.monitor.progress(0.5);
+    while (grow(subset, growth, grid_.peers())) run_.monitor.progress(0.5);
     Hierarchy closed = closure_of(subset, std::move(growth));
     return blocks_ ? blocks_->report_rows(deal_to_blocks(std::move(closed)))
                    : measure_.report(std::move(closed));
   }
 
  private:
+  /// How many of the next extensions the teams should divide, in place of each one's rows. That is faster
+  /// where rows are few, since every team would repeat the work that is linear in them.
+  std::size_t extensions_to_split(const Request& request, const Bookmark& bookmark) const {
+    if (blocks_ || !bookmark.state.empty()) return 0;
+    const std::size_t left = request.extensions.size() - bookmark.scores.size();
+    const std::size_t teams = grid_.peers().size();
+    // In pairs of rows times attributes. A forest takes about four rounds.
+    const std::size_t quadratic =
+        4 * scoring_.rows() * scoring_.rows() * (request.base.size() + 1) / grid_.team().size();
+    const std::size_t linear = 1000 * scoring_.rows();
+    if (divide_up(left, teams) * (quadratic + linear) >= left * (quadratic / teams + linear)) return 0;
+    // A slice is some fifty steps.
+    return std::min(left, teams * (50 * step_work_ / comm_.size() / (quadratic + linear)));
+  }
+
+  void advance_by_team(const Request& request, std::size_t count, Bookmark& bookmark) {
+    const RowRun own(count, grid_.peers().rank(), grid_.peers().size());
+    const Comm this_team_alone;
+    std::vector<Score> scores;
+    for (const Subset& extension :
+         std::span(request.extensions).subspan(bookmark.scores.size() + own.first, own.size)) {
+      const Subset subset = joined<Member>({request.base, extension});
+      Growth growth;
+      while (grow(subset, growth, this_team_alone)) {
+      }
+      scores.push_back(score_of(subset, std::move(growth), request.with_errors));
+    }
+    for (const Score& score : joined(grid_.peers().all_gather(std::move(scores))))
+      bookmark.scores.push_back(score);
+    run_.monitor.progress(static_cast<double>(bookmark.scores.size()) /
+                          static_cast<double>(request.extensions.size()));
+  }
+
+  /// On the ranks that `terms_of` gives the terms.
+  Score score_of(const Subset& subset, Growth growth, bool with_errors) {
+    const std::vector<double> terms = terms_of(closure_of(subset, std::move(growth)));
+    return terms.empty() ? Score{} : measure_.score(terms, with_errors ? base_terms_ : std::vector<double>());
+  }
+
   /// Returns false if the slice ends first.
   bool find_base_terms(const Subset& base, Slice& slice) {
     if (base_ == base) return true;
-    while (grow(base, base_growth_)) {
+    while (grow(base, base_growth_, grid_.peers())) {
       if (slice.is_over()) return false;
     }
     base_terms_ = terms_of(closure_of(base, std::exchange(base_growth_, {})));
@@ -102,10 +138,10 @@ class SubsetClosureScorer : public FuzzyScorer {
     return true;
   }
 
-  /// Whole on the coordinator alone.
+  /// Whole on the coordinator and, without blocks, on the first rank of each team. Empty elsewhere.
   std::vector<double> terms_of(Hierarchy closed) {
     if (blocks_) return blocks_->row_terms(deal_to_blocks(std::move(closed)));
-    return comm_.is_coordinator() ? measure_.terms(std::move(closed)) : std::vector<double>();
+    return grid_.team().is_coordinator() ? measure_.terms(std::move(closed)) : std::vector<double>();
   }
 
   Subset deal_to_blocks(Hierarchy closed) {
@@ -121,8 +157,8 @@ class SubsetClosureScorer : public FuzzyScorer {
   }
 
   /// Renews some of the shortest edges, and once all are renewed joins components along them. Returns false
-  /// if the forest is whole.
-  bool grow(const Subset& subset, Growth& growth) const {
+  /// if the forest is whole. The teams that work on it are those of the `peers`.
+  bool grow(const Subset& subset, Growth& growth, const Comm& peers) const {
     const std::size_t rows = scoring_.rows();
     if (subset.empty() || rows < 2) return false;
     const Relation& relation = scoring_.relation;
@@ -142,7 +178,7 @@ class SubsetClosureScorer : public FuzzyScorer {
         strip_rows<double> * (1 + step_work_ / (strip_rows<double> * rows * subset.size()));
     const bool has_more = stale.size() > most;
     if (has_more) stale.resize(most);
-    find_shortest(subset, components, stale, shortest);
+    find_shortest(subset, components, stale, peers, shortest);
     if (has_more) return true;
 
     std::vector<Edge> best(rows, {0, 0, infinity});
@@ -162,10 +198,10 @@ class SubsetClosureScorer : public FuzzyScorer {
   }
 
   void find_shortest(const Subset& subset, DisjointSets& components,
-                     const std::vector<std::uint32_t>& queries, std::vector<Edge>& shortest) const {
+                     const std::vector<std::uint32_t>& queries, const Comm& peers,
+                     std::vector<Edge>& shortest) const {
     constexpr std::size_t lanes = strip_rows<double>;
-    LocalCells<double> labels;
-    for (const std::uint32_t row : local_rows_) labels.cells.push_back(components.find(row));
+    const auto labels = LocalCells<double>::of(local_rows_, [&](Row row) { return components.find(row); });
     PanelColumns<double> columns;
     const Operand<double> component = columns.operand(labels);
     std::vector<Operand<double>> operands;
@@ -174,7 +210,7 @@ class SubsetClosureScorer : public FuzzyScorer {
 
     const std::size_t panel_rows =
         lanes * std::clamp<std::size_t>((1 << 16) / columns.planes().size(), 1, 256);
-    const RowRun own(queries.size(), grid_.peers().rank(), grid_.peers().size());
+    const RowRun own(queries.size(), peers.rank(), peers.size());
     std::vector<double> distances(own.size + lanes);
     std::vector<double> places(distances.size());
     QueryPanel<double> panel;
@@ -203,8 +239,8 @@ class SubsetClosureScorer : public FuzzyScorer {
       ends[i] = std::int64_t{layout_.position(row)} << 32 | row;
     }
     grid_.team().min(ends);
-    lengths = joined(grid_.peers().all_gather(std::move(lengths)));
-    ends = joined(grid_.peers().all_gather(std::move(ends)));
+    lengths = joined(peers.all_gather(std::move(lengths)));
+    ends = joined(peers.all_gather(std::move(ends)));
     for (std::size_t i = 0; i < queries.size(); ++i) {
       shortest[queries[i]] = {queries[i], static_cast<std::uint32_t>(ends[i]),
                               std::bit_cast<double>(lengths[i])};

@@ -8,31 +8,30 @@
 
 namespace roughcut {
 
-int choose_team_size(int ranks, const Scoring& scoring, std::size_t table_bytes, std::uint64_t memory) {
-  // One team takes all of a group's rows, so large groups could not be shared out evenly.
-  constexpr std::size_t largest_shared_group = 512;
+int choose_team_size(int ranks, const Scoring& scoring, std::size_t table_bytes, const NodeMemory& node) {
   std::vector<std::uint32_t> sizes(scoring.rows());
-  for (const std::int32_t group : scoring.groups) {
-    if (++sizes[group] > largest_shared_group) return ranks;
+  std::size_t largest = 0;
+  for (const std::int32_t group : scoring.groups) largest = std::max<std::size_t>(largest, ++sizes[group]);
+  // Small teams send the least.
+  for (int size = 1; size < ranks; ++size) {
+    const std::size_t share = table_bytes / size;
+    const std::size_t on_node = share * std::min(size, node.ranks);
+    // Most of the memory is left to the whole columns, and to dealing them.
+    const bool fits = share <= node.a_rank / 8 ||
+                      (on_node / node.ranks <= node.a_rank / 8 && on_node <= node.shareable / 4);
+    const bool suits_groups =
+        largest <= small_group_rows ||
+        (largest <= small_group_rows * size && groups_a_team * largest <= scoring.rows() * size / ranks);
+    if (ranks % size == 0 && fits && suits_groups) return size;
   }
-  // Small teams send the least. Most of the memory is left to the whole columns, and to dealing them.
-  const std::uint64_t room = memory / 8;
-  // A larger share is split further, as long as a rank's rows make moving the panels a negligible cost.
-  constexpr std::size_t modest_share = 32 << 20;
-  constexpr std::size_t fewest_local_rows = 16384;
-  int chosen = 1;
-  for (int size = 2; size <= ranks; ++size) {
-    const std::size_t share = table_bytes / chosen;
-    const bool is_cheap = scoring.rows() / size >= fewest_local_rows;
-    if (ranks % size == 0 && (share > room || (share > modest_share && is_cheap))) chosen = size;
-  }
-  return chosen;
+  return ranks;
 }
 
 Grid make_grid(const Comm& comm, const Scoring& scoring, std::size_t table_bytes, std::uint64_t memory,
                std::optional<int> given) {
-  std::int64_t size = given.value_or(choose_team_size(comm.size(), scoring, table_bytes, memory));
-  // The ranks' memory may differ.
+  const NodeMemory node{comm.split_by_node()->size(), memory, comm.shareable_bytes()};
+  std::int64_t size = given.value_or(choose_team_size(comm.size(), scoring, table_bytes, node));
+  // The nodes may differ.
   comm.max({&size, 1});
   return {comm, static_cast<int>(size)};
 }
@@ -65,9 +64,9 @@ TileLayout::TileLayout(const Scoring& scoring, int ranks)
 }
 
 Stretch TileLayout::part_of(Stretch queries, int part, int parts, std::size_t unit) const {
-  const std::size_t units = (queries.end - queries.first + unit - 1) / unit;
+  const std::size_t units = divide_up(queries.end - queries.first, unit);
   const auto start_of = [&](int one) {
-    std::size_t place = std::min(queries.end, queries.first + (units * one + parts - 1) / parts * unit);
+    std::size_t place = std::min(queries.end, queries.first + divide_up(units * one, parts) * unit);
     while (one > 0 && place < queries.end && !ends_group_[place - 1]) ++place;
     return place;
   };

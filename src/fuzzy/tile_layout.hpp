@@ -26,10 +26,22 @@ struct Panel {
   int owner;
 };
 
-/// The size of the Grid's teams, for a table of so many bytes when each rank has so much `memory`.
-int choose_team_size(int ranks, const Scoring& scoring, std::size_t table_bytes, std::uint64_t memory);
+/// One team takes all of a group's rows. Larger groups than this get a rank for each so many rows, and a team
+/// takes several at a time, so that the teams' shares come out even.
+inline constexpr std::size_t small_group_rows = 512;
+inline constexpr std::size_t groups_a_team = 4;
 
-/// Collective. A grid with teams of that size, or of the `given` one.
+struct NodeMemory {
+  int ranks;
+  /// The bytes that each of them can have, and that they can share.
+  std::uint64_t a_rank;
+  std::uint64_t shareable;
+};
+
+/// The size of the Grid's teams, for a table of so many bytes.
+int choose_team_size(int ranks, const Scoring& scoring, std::size_t table_bytes, const NodeMemory& node);
+
+/// Collective. A grid with teams of that size, or of the `given` one, when each rank has so much `memory`.
 Grid make_grid(const Comm& comm, const Scoring& scoring, std::size_t table_bytes, std::uint64_t memory,
                std::optional<int> given);
 

@@ -61,13 +61,12 @@ Problem scale_table(const Comm& comm, Table given, const Config& config, ScaledT
         scale_of_target(target, std::count(text_columns.begin(), text_columns.end(), target.name) > 0);
     table.context.classes = target.classes;
   }
-  problem.filled_cells = 0;
-  table.add_columns(problem.attributes.columns.size(), [&](std::size_t place) {
-    Column column = take_column(comm, problem.attributes, place);
-    if (table.fill_gaps && column.type == ColumnType::numeric && !is_yes_no(column))
-      problem.filled_cells += count_missing(column.values);
-    return column;
+  const std::vector<std::size_t> filled = from_owners(comm, problem.attributes, [&](const Column& column) {
+    const bool is_filled = table.fill_gaps && column.type == ColumnType::numeric && !is_yes_no(column);
+    return is_filled ? count_missing(column.values) : 0;
   });
+  problem.filled_cells = std::accumulate(filled.begin(), filled.end(), std::size_t{0});
+  table.add_columns(comm, problem.attributes, first_places(problem.attributes.columns.size()));
   table.check_names();
   return problem;
 }

@@ -49,6 +49,17 @@ class Comm {
 
   /// The ranks that give the same `group`, in their present order.
   virtual std::unique_ptr<Comm> split(int /*group*/) const { return std::make_unique<Comm>(); }
+  /// The ranks on this one's node, in their present order.
+  virtual std::unique_ptr<Comm> split_by_node() const { return std::make_unique<Comm>(); }
+  /// For the ranks of one node: zeroed memory that all of them see, or null on all if there is no room for
+  /// it. Freeing it is not collective.
+  virtual std::shared_ptr<void> shared_memory(std::size_t /*bytes*/) const { return nullptr; }
+  /// The bytes that are left for such memory. Not collective.
+  virtual std::uint64_t shareable_bytes() const { return 0; }
+  /// Waits for all ranks, and so for what they have written to shared memory.
+  void barrier() const {
+    together([] {});
+  }
 
   /// Runs `work`, which must make no collective call. If it throws an Error on any rank, all ranks throw
   /// that of the lowest. An Error thrown outside this must be one that every rank throws.
@@ -62,7 +73,7 @@ class Comm {
     if (size_ == 1) return;
     if constexpr (PlainList<T>) {
       value.resize(broadcast_value(value.size(), root));
-      broadcast_bytes(std::as_writable_bytes(std::span(value)), root);
+      broadcast_in_place(std::span(value), root);
     } else {
       Record record = rank_ == root ? pack(value) : Record();
       broadcast(record, root);
@@ -71,9 +82,13 @@ class Comm {
   }
   template <class T>
   T broadcast_value(T value, int root = 0) const {
-    static_assert(std::is_trivially_copyable_v<T>);
-    broadcast_bytes(std::as_writable_bytes(std::span(&value, 1)), root);
+    broadcast_in_place(std::span(&value, 1), root);
     return value;
+  }
+  template <class T>
+  void broadcast_in_place(std::span<T> values, int root) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    broadcast_bytes(std::as_writable_bytes(values), root);
   }
 
   /// These replace each value by its fold over all ranks. Only whole numbers are folded, so the order of the
@@ -187,6 +202,10 @@ std::vector<T> joined(const std::vector<std::vector<T>>& parts) {
   std::vector<T> all;
   for (const std::vector<T>& part : parts) all.insert(all.end(), part.begin(), part.end());
   return all;
+}
+template <class T>
+std::vector<T> joined(std::vector<std::vector<T>>&& parts) {
+  return parts.size() == 1 ? std::move(parts[0]) : joined(parts);
 }
 
 }  // namespace roughcut

@@ -14,6 +14,10 @@ namespace roughcut {
 
 using Row = std::uint32_t;
 
+constexpr std::size_t divide_up(std::size_t count, std::size_t by) {
+  return (count + by - 1) / by;
+}
+
 /// One of `ranks` nearly equal runs of a table's rows.
 struct RowRun {
   RowRun(std::size_t rows, int rank, int ranks)
@@ -82,7 +86,7 @@ void redistribute(const Comm& comm, std::size_t columns, std::size_t batch, cons
     }
     parcels = comm.exchange(std::move(parcels));
     if (count == 1) {
-      take(first, comm.size() == 1 ? std::move(parcels[0]) : joined(parcels));
+      take(first, joined(std::move(parcels)));
       continue;
     }
     pieces = comm.exchange(std::move(pieces));

@@ -50,9 +50,9 @@ struct Column {
 };
 
 /// The values at these rows, in that order.
-template <class T>
-std::vector<T> at_rows(const std::vector<T>& values, std::span<const std::uint32_t> rows) {
-  std::vector<T> chosen(rows.size());
+template <class List>
+auto at_rows(const List& values, std::span<const std::uint32_t> rows) {
+  std::vector<typename List::value_type> chosen(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) chosen[i] = values[rows[i]];
   return chosen;
 }

@@ -51,7 +51,7 @@ formal::Context random_context(Random& random, std::size_t objects, std::size_t 
   for (std::uint32_t& row : rows) {
     if (random.uniform() < repeated) row = random.below(1 + random.below(row + 1));
   }
-  formal::Context context{holders.transposed().select_rows(rows), {}, random.below(3) == 0};
+  formal::Context context{holders.transposed(Comm()).select_rows(Comm(), rows), {}, random.below(3) == 0};
   if (const std::size_t classes = std::array{0, 0, 0, 2, 5, 100}[random.below(6)]; classes > 0) {
     for (std::size_t object = 0; object < objects; ++object)
       context.classes.push_back(static_cast<std::int32_t>(random.below(classes)));

@@ -20,6 +20,11 @@ using reference::context_score;
 using reference::random_context;
 using Attributes = std::vector<int>;
 
+/// The tests' ranks are all on one.
+const Comm& node() {
+  return test_comm();
+}
+
 Attributes attributes_of(const Subset& subset) {
   Attributes attributes;
   for (const Member& member : subset) attributes.push_back(member.attribute);
@@ -115,7 +120,7 @@ TEST(Context, MearFindsTheCoreAndAReductOnEveryInstructionSet) {
       SCOPED_TRACE(seed);
       Random random(seed);
       const Context context = seeded_context(random);
-      GranuleEngine engine(DistinctObjects(context), test_comm());
+      GranuleEngine engine(DistinctObjects(node(), context), test_comm());
       const std::vector<std::int64_t> least = conflict_counts(context, all_of(context));
       EXPECT_EQ(engine.conflict_counts(), least);
       SearchSettings settings;
@@ -147,12 +152,12 @@ TEST(Context, LargeContextsGiveTheSameBitsAloneAndShared) {
     for (std::size_t x = 0; x < 6000; ++x)
       context.incidence.row(x)[0] = (random.bits() & (seed < 2 ? random.bits() : ~0U)) >> 8 & 0xfffff;
     omp_set_num_threads(1);
-    GranuleEngine shared(DistinctObjects(context), test_comm());
+    GranuleEngine shared(DistinctObjects(node(), context), test_comm());
     const Reduct ours = find_reduct(shared, {});
     if (!test_comm().is_coordinator()) continue;
     omp_set_num_threads(3);
     const Comm one_process;
-    GranuleEngine alone(DistinctObjects(context), one_process);
+    GranuleEngine alone(DistinctObjects(one_process, context), one_process);
     const Reduct theirs = find_reduct(alone, {});
     EXPECT_EQ(ours.selection.chosen, theirs.selection.chosen);
     EXPECT_EQ(ours.selection.value, theirs.selection.value);
@@ -167,7 +172,10 @@ TEST(Context, LargeContextsGiveTheSameBitsAloneAndShared) {
 
 Context part_of(const Context& whole, const std::vector<std::uint32_t>& objects,
                 const std::vector<std::uint32_t>& attributes) {
-  Context part{whole.incidence.select_rows(objects).transposed().select_rows(attributes).transposed(),
+  Context part{whole.incidence.select_rows(node(), objects)
+                   .transposed(node())
+                   .select_rows(node(), attributes)
+                   .transposed(node()),
                {},
                whole.three_way};
   for (std::size_t i = 0; i < objects.size() && whole.has_classes(); ++i)
@@ -220,7 +228,7 @@ TEST(Context, UpdatesKeepTheConflictsAndEndOnAReduct) {
       change.kept_objects = turn_over(random, objects, spare_objects);
       const Context now = part_of(whole, objects, attributes);
 
-      const DistinctObjects distinct(now);
+      const DistinctObjects distinct(node(), now);
       const ConflictUpdate conflicts{change, counts, now, distinct, comm};
       const Conflicts under_start = conflicts.under_rest_of(reduct);
       GranuleEngine engine(distinct, comm, conflicts.under_all(), under_start);

@@ -291,10 +291,12 @@ TEST(Grids, GiveTheBitsOfOneProcess) {
     // With so many extensions for so few rows, the teams split the extensions.
     for (int i = 0; example.scoring.rows() < 40 && i < 20; ++i)
       request.extensions.push_back({{i % 4, 1 + i / 4}});
+    const bool through_blocks = example.scoring.has_fuzzy_target() || example.scoring.rows() == 140;
     const auto answers = [&](const Comm& comm, Table table, const Tuning& tuning) {
-      const auto engine = example.scoring.relation.closure == Closure::subset
-                              ? make_subset_closure_scorer(comm, example.scoring, table, true, tuning)
-                              : make_block_scorer(comm, example.scoring, table, tuning);
+      const auto engine =
+          example.scoring.relation.closure == Closure::subset
+              ? make_subset_closure_scorer(comm, example.scoring, table, through_blocks, tuning)
+              : make_block_scorer(comm, example.scoring, table, tuning);
       const std::vector<Score> scores = engine->score(request);
       const RowReport rows = engine->report_rows(request.base);
       return pack(scores, rows.terms, rows.lower, rows.upper);
@@ -311,26 +313,29 @@ TEST(Grids, GiveTheBitsOfOneProcess) {
   };
   for_cases(12, {2, 35, 300, 17, 530, 130}, Closure::none, check);
   for_cases(3, {5, 140, 33}, Closure::attribute, check);
-  for_cases(3, {5, 140, 33}, Closure::subset, check);
+  for_cases(5, {5, 140, 33, 20, 70}, Closure::subset, check);
 }
 
 TEST(Grids, HaveSmallTeamsUnlessTheTableOrItsGroupsAreLarge) {
-  const auto team_size = [](int ranks, std::size_t rows, std::uint64_t memory,
-                            std::size_t largest_group = 1) {
+  const auto team_size = [](int ranks, const NodeMemory& node, std::size_t largest_group = 1) {
     Scoring scoring;
-    scoring.target.classes.resize(rows);
-    scoring.groups = first_places<std::int32_t>(rows);
+    scoring.target.classes.resize(200'000);
+    scoring.groups = first_places<std::int32_t>(200'000);
     std::fill_n(scoring.groups.begin(), largest_group, 0);
-    return choose_team_size(ranks, scoring, rows * 200, memory);
+    return choose_team_size(ranks, scoring, 40'000'000, node);
   };
   constexpr std::uint64_t plenty = 1ULL << 40;
-  EXPECT_EQ(team_size(256, 100'000, plenty), 1);
-  EXPECT_EQ(team_size(256, 1'000'000, plenty), 8);
-  EXPECT_EQ(team_size(48, 1'000'000, plenty), 6);
-  EXPECT_EQ(team_size(101, 1'000'000, plenty), 1);
-  EXPECT_EQ(team_size(256, 200'000, 8'000'000), 64);
-  EXPECT_EQ(team_size(7, 200'000, 8'000'000), 7);
-  EXPECT_EQ(team_size(256, 200'000, plenty, 5000), 256);
+  EXPECT_EQ(team_size(256, {1, plenty, 0}), 1);
+  // A rank has room for a fortieth of the table, and a node of 64 for all of it if they can share.
+  EXPECT_EQ(team_size(256, {64, 8'000'000, plenty}), 1);
+  EXPECT_EQ(team_size(256, {64, 8'000'000, 64'000'000}), 64);
+  EXPECT_EQ(team_size(256, {16, 8'000'000, plenty}), 64);
+  EXPECT_EQ(team_size(240, {16, 8'000'000, plenty}), 40);
+  EXPECT_EQ(team_size(7, {7, 8'000'000, plenty}), 7);
+  // Each rank of a team stands for 512 rows of a group, and each team has room for four groups.
+  EXPECT_EQ(team_size(16, {16, plenty, plenty}, 2000), 4);
+  EXPECT_EQ(team_size(256, {16, plenty, plenty}, 5000), 32);
+  EXPECT_EQ(team_size(256, {16, plenty, plenty}, 100'000), 256);
 }
 
 TEST(Closures, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
