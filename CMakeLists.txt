@@ -27,6 +27,12 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
 include(GNUInstallDirs)
 
+# Most files spend a third of their time on these. A target may name more.
+function(precompile target)
+  target_precompile_headers(${target} PRIVATE <fmt/format.h> <algorithm> <cmath> <functional> <map> <memory> <numeric>
+                            <optional> <set> <span> <unordered_map> <vector> ${ARGN})
+endfunction()
+
 # Installs headers under include/roughcut, and makes their includes say so, lest they meet a user's own error.hpp.
 function(install_headers)
   foreach(header ${ARGN})

@@ -1,7 +1,7 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Boost 1.74 REQUIRED COMPONENTS mpi serialization)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS mpi serialization)
 
 # MpiComm is all that another program needs to run the library on its own ranks.
 add_library(roughcut_mpi STATIC mpi_comm.cpp)
@@ -19,6 +19,7 @@ target_link_libraries(roughcut_launch PUBLIC roughcut_mpi roughcut_io)
 file(GLOB_RECURSE program CONFIGURE_DEPENDS *.cpp)
 list(FILTER program EXCLUDE REGEX "/(mpi_comm|launch|ledger)\\.cpp$")
 add_library(roughcut_program OBJECT ${program})
+precompile(roughcut_program <filesystem> <mutex> <thread> <nlohmann/json.hpp>)
 target_link_libraries(roughcut_program PUBLIC roughcut_launch)
 # GCC's OpenMP runtime reads its settings when it is loaded. Only if it is linked statically can the program set any
 # first. It comes before the shared one, which the linker then has no need of.

@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <omp.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "columnar/folder.hpp"
 #include "dry_run.hpp"
 #include "error.hpp"
 #include "gpu/choice.hpp"
@@ -87,6 +89,8 @@ std::vector<std::string> inputs_of(const Options& options) {
   std::vector<std::string> inputs = options.arguments();
   for (const std::string& input : options.names_with(Role::input))
     inputs.insert(inputs.end(), options.all(input).begin(), options.all(input).end());
+  std::vector<std::string> notes;
+  for (TablePath& file : files_of(inputs, notes)) inputs.push_back(std::move(file.path));
   inputs.emplace_back("/dev/stdin");
   if (has_launcher()) inputs.push_back(launcher_descriptor(STDIN_FILENO));
   return inputs;

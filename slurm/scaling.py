@@ -18,7 +18,8 @@ TIMES = ("compute", "communication", "waiting")
 FIGURES = ("cpu_seconds", "bytes_sent", "messages")
 # Of the job in scaling.sbatch.
 COLUMNS = 50
-STEPS = 5
+# Of the projection. A node has the bandwidth of all its ranks.
+RANKS_A_NODE = 32
 
 
 @dataclass
@@ -80,12 +81,8 @@ class Model:
     def seconds(self, rows: int, ranks: int, bytes_a_second: float, latency: float) -> float:
         """Nothing overlaps, and what a rank sends travels down a tree."""
         moved = self.most("bytes_sent", rows, ranks) * math.log2(ranks)
-        if ranks > 1:
-            # A team splits a table of 4 bytes a cell into shares of at most 32 MiB. Its ranks then send 20
-            # bytes for each cell of its query rows at each step. Small tables do not show that.
-            table = 4 * COLUMNS * rows
-            team = min(ranks, 2 ** max(0, math.ceil(math.log2(table / 2**25))))
-            moved += table / team + 20 * STEPS * COLUMNS * rows * team / ranks * math.log2(team)
+        # Each node receives the table once, at 4 bytes a cell, which runs on one node do not show.
+        moved += 4 * COLUMNS * rows / RANKS_A_NODE if ranks > RANKS_A_NODE else 0
         delay = self.most("messages", rows, ranks) * math.log2(ranks) * latency
         return self.most("cpu_seconds", rows, ranks) + moved / bytes_a_second + delay
 

@@ -6,6 +6,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/gpu/(cuda_blocks|no_cuda)\\.cpp$")
 add_library(roughcut_core STATIC ${sources})
+precompile(roughcut_core)
 target_compile_features(roughcut_core PUBLIC cxx_std_20)
 target_include_directories(roughcut_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(roughcut_core PUBLIC OpenMP::OpenMP_CXX fmt::fmt hwy::hwy hwy::hwy_contrib PRIVATE ICU::uc)
@@ -14,6 +15,7 @@ target_compile_definitions(roughcut_core PUBLIC
   "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
 # GCC would put off an unrolled loop's additions to its end, and run out of registers for their terms.
 set_source_files_properties(fuzzy/block_kernel.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+set_source_files_properties(fuzzy/block_kernel.cpp gpu/cuda_blocks.cpp version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ROUGHCUT_VERSION="${PROJECT_VERSION}")
 
 if(ROUGHCUT_CUDA)
@@ -41,14 +43,11 @@ else()
   target_sources(roughcut_core PRIVATE gpu/no_cuda.cpp)
 endif()
 
-# LIBLINEAR has no CMake package, and Debian keeps OpenCV's with all the other modules of OpenCV.
-find_path(LIBLINEAR_INCLUDE_DIR linear.h REQUIRED)
-find_path(OPENCV_INCLUDE_DIR opencv2/ml.hpp PATH_SUFFIXES opencv4 REQUIRED)
-target_include_directories(roughcut_core SYSTEM PRIVATE ${LIBLINEAR_INCLUDE_DIR} ${OPENCV_INCLUDE_DIR})
-foreach(name linear opencv_ml opencv_core)
-  find_library(${name}_LIBRARY ${name} REQUIRED)
-  target_link_libraries(roughcut_core PRIVATE ${${name}_LIBRARY})
-endforeach()
+# XGBoost's own CMake package would ask for all that XGBoost was built with.
+find_path(XGBOOST_INCLUDE_DIR xgboost/c_api.h REQUIRED)
+find_library(XGBOOST_LIBRARY xgboost REQUIRED)
+target_include_directories(roughcut_core SYSTEM PRIVATE ${XGBOOST_INCLUDE_DIR})
+target_link_libraries(roughcut_core PRIVATE ${XGBOOST_LIBRARY})
 
 set_target_properties(roughcut_core PROPERTIES EXPORT_NAME roughcut OUTPUT_NAME roughcut)
 install(TARGETS roughcut_core EXPORT core INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -10,6 +10,7 @@ target_link_libraries(reference PUBLIC roughcut_core)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp io/*.cpp)
 add_executable(unit_tests ${sources})
+precompile(unit_tests <gtest/gtest.h> <rapidcheck/gtest.h>)
 target_link_libraries(unit_tests PRIVATE reference roughcut_io GTest::gtest_main rapidcheck)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
@@ -21,11 +22,15 @@ target_link_libraries(fuzz_objects PRIVATE roughcut_io)
 # Tests keep to this machine: shared memory between ranks, loopback to the launcher.
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive)
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive
+    OMPI_MCA_orte_execute_quiet=1
+    # Open MPI 5's names for the launcher's settings.
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_prte_if_include=lo)
 
 # The engines are tested alone, with no MPI, and on several ranks.
 file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp src/engines/*.cpp)
 add_executable(mpi_tests ${sources})
+precompile(mpi_tests <gtest/gtest.h>)
 target_link_libraries(mpi_tests PRIVATE reference roughcut_launch GTest::gtest)
 add_test(NAME ranks_1 COMMAND mpi_tests --gtest_brief=1)
 foreach(ranks 2 3 6 7)
@@ -55,8 +60,10 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${script_environment}")
 endforeach()
 
-set_tests_properties(unit ranks_1 ranks_3 cli_apply cli_command_line cli_evaluate cli_read_formats cli_read_text
+set_tests_properties(unit ranks_1 ranks_3 cli_apply cli_command_line cli_evaluate cli_limits cli_read_formats cli_read_text
                      cli_select cli_stored cli_weak_columns PROPERTIES LABELS quick)
+set_tests_properties(cli_parquet PROPERTIES LABELS parquet)
+set_property(TEST cli_parquet APPEND PROPERTY ENVIRONMENT ROUGHCUT_HAS_ARROW=$<BOOL:${Parquet_FOUND}>)
 
 if(TARGET roughcut_python)
   foreach(name selector pip)

@@ -16,7 +16,7 @@ class Program:
 
     def run(self, *words, ranks=0, code=0, **settings):
         """With ranks=0 there is no launcher."""
-        launcher = ["mpirun", "-q", "-n", str(ranks)] if ranks else []
+        launcher = ["mpirun", "-n", str(ranks)] if ranks else []
         if "input" not in settings:
             settings.setdefault("stdin", subprocess.DEVNULL)
         done = subprocess.run(

@@ -1,6 +1,6 @@
 #include "context/cxt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

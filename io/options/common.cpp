@@ -4,7 +4,7 @@
 
 #include "api/config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace roughcut {
 

@@ -1,6 +1,7 @@
 #include "options/evaluating.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -53,7 +54,8 @@ std::vector<OptionGroup> comparing_options() {
   const EvaluateConfig usual{Config()};
   return {{"Comparing",
            {{"methods", "LIST", "methods of select to compare with all attributes, or just 'all'", "loo"},
-            {"models", "LIST", fmt::format("any of {}", fmt::join(model_names, ", ")), "forest,logistic"},
+            {"models", "LIST", fmt::format("any of {}", fmt::join(model_names, ", ")),
+             "forest,boosting,logistic"},
             {"same-count", "", "in each fold, later methods select as many as the first did"},
             {"hide-target", "", "no method sees the target; the models still do"},
             {"trees", "N", "trees in a forest", number_text(usual.trees)},

@@ -1,6 +1,7 @@
 #include "options/methods.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -21,3 +21,7 @@ foreach(source ${sources})
   get_filename_component(name ${source} NAME)
   configure_file(${source} ${package}/${name} COPYONLY)
 endforeach()
+
+# Only on request, since it goes to that Python's own folder whatever the prefix.
+install(FILES ${sources} DESTINATION ${Python3_SITEARCH}/roughcut COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS roughcut_python DESTINATION ${Python3_SITEARCH}/roughcut COMPONENT python EXCLUDE_FROM_ALL)

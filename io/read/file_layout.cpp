@@ -22,6 +22,7 @@ Format format_of(std::string_view head, const ReadSettings& settings) {
 std::optional<FileLayout> layout_of(std::string_view head, bool is_whole, const ReadSettings& settings) {
   const Format format = format_of(head, settings);
   if (format == Format::hdf5) throw LineFault(0, "this is no HDF5 file");
+  if (format == Format::parquet) throw LineFault(0, "this is no Parquet file");
   if (format == Format::csv) return delimited_layout(head, is_whole, settings);
   auto layout = format == Format::arff  ? arff_layout(head, is_whole)
                 : format == Format::cxt ? cxt_layout(head, is_whole)
@@ -62,8 +63,8 @@ std::optional<FileLayout> find_layout(std::string_view head, bool is_whole, cons
 
 std::string describe_layout(const FileLayout& layout) {
   if (layout.format != Format::csv) {
-    return std::array{"", "ARFF", "LIBSVM", "Burmeister context",
-                      "HDF5"}[static_cast<std::size_t>(layout.format)];
+    return std::array{"", "ARFF", "LIBSVM", "Burmeister context", "HDF5", "Parquet"}[static_cast<std::size_t>(
+        layout.format)];
   }
   const char separator = layout.dialect.separator;
   const std::string sign = separator == '\t'  ? "tabs"

@@ -14,8 +14,9 @@
 
 namespace roughcut {
 
-/// What a file says that a column is.
-enum class Declared : std::uint8_t { nothing, numbers, categories };
+/// What a file says that a column is. `text` may be dates or numbers that another program failed to read.
+/// `nested` cells are lists or records, and cannot be read.
+enum class Declared : std::uint8_t { nothing, numbers, categories, text, nested };
 
 /// How a parser stores a column's cells.
 enum class Storage : std::uint8_t { numbers, words, dropped };
@@ -52,6 +53,10 @@ struct FileLayout {
   bool is_sparse = false;
   /// LIBSVM: the index of the first column.
   std::size_t first_index = 1;
+  /// LIBSVM: the columns that no row lists, if they are left out. Then each index from the first has a column
+  /// here.
+  std::size_t left_out_columns = 0;
+  std::vector<std::uint32_t> column_of_index;
   std::optional<std::uint64_t> declared_rows;
   /// A context's objects.
   std::vector<std::string> row_names;

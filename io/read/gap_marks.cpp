@@ -1,6 +1,6 @@
 #include "read/gap_marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

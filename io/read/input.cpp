@@ -251,9 +251,6 @@ std::string input_name(const std::string& path) {
 
 Input::Input(const std::string& path, const std::string& encoding, std::uint64_t memory) : path_(path) {
   std::error_code ignored;
-  if (path != "-" && std::filesystem::is_directory(path, ignored)) {
-    throw Error(ExitCode::no_input, "{} is a folder; name the files in it", path);
-  }
   if (path != "-" && std::filesystem::is_regular_file(path, ignored)) {
     size_ = std::filesystem::file_size(path, ignored);
   } else {

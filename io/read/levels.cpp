@@ -109,7 +109,8 @@ void make_categories(RawColumn& raw, CellCounts cells, const TypingRules& rules,
     cells = raw.count_cells();
   }
   const Dictionary& words = raw.dictionary;
-  const bool declared = rules.layout().declared == Declared::categories;
+  const bool declared =
+      rules.layout().declared == Declared::categories || rules.layout().declared == Declared::text;
   std::vector<std::size_t>& counts = cells.words;
   Leaders leaders(words.size(), no_word);
   // Only as many as are needed to tell that the column has too many to question.

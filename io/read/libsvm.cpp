@@ -9,6 +9,9 @@
 namespace roughcut {
 namespace {
 
+/// Each column takes some hundreds of bytes, and is listed in a result, even if it has no cell.
+constexpr std::int64_t most_unlisted_columns = 100'000;
+
 std::string_view take_word(Scanner& scanner) {
   scanner.skip_blanks();
   if (scanner.peek() == '#') return {};
@@ -66,26 +69,40 @@ FileLayout libsvm_layout(std::string_view head) {
   return layout;
 }
 
-void survey_libsvm_rows(std::string_view text, LibsvmSurvey& survey) {
+void survey_libsvm_rows(std::string_view text, LibsvmSurvey& survey, ListedIndices* listed) {
   for (LineCursor cursor{text}; !cursor.rest.empty();) {
     Scanner scanner{cursor.take()};
     if (take_word(scanner).find(',') != std::string_view::npos) survey.has_label_lists = true;
     for_each_pair(scanner, cursor.line(), [&](std::size_t index, std::string_view) {
       survey = survey.with({static_cast<std::int64_t>(index), static_cast<std::int64_t>(index)});
+      if (listed != nullptr) listed->add(index);
     });
   }
 }
 
-void include_libsvm_column(std::string_view name, LibsvmSurvey& survey) {
+void include_libsvm_column(std::string_view name, LibsvmSurvey& survey, ListedIndices* listed) {
   if (!name.starts_with('V')) return;
   std::uint32_t index = 0;
   std::from_chars(name.data() + 1, name.data() + name.size(), index);
-  if (index <= most_columns && name == fmt::format("V{}", index)) survey = survey.with({index, index});
+  if (index > most_columns || name != fmt::format("V{}", index)) return;
+  survey = survey.with({index, index});
+  if (listed != nullptr) listed->add(index);
 }
 
-void add_libsvm_columns(LibsvmSurvey survey, FileLayout& layout) {
+void add_libsvm_columns(LibsvmSurvey survey, FileLayout& layout, ListedIndices* listed) {
+  std::int64_t unlisted = 0;
+  for (std::int64_t index = survey.first; listed != nullptr && index <= survey.last; ++index)
+    unlisted += listed->contains(index) ? 0 : 1;
+  if (unlisted > most_unlisted_columns) {
+    layout.left_out_columns = unlisted;
+    layout.column_of_index.assign(survey.last + 1 - survey.first, most_columns + 1);
+  }
   std::vector<ColumnLayout> columns;
   for (std::int64_t index = survey.first; index <= survey.last; ++index) {
+    if (layout.left_out_columns > 0) {
+      if (!listed->contains(index)) continue;
+      layout.column_of_index[index - survey.first] = columns.size();
+    }
     columns.push_back({fmt::format("V{}", index), Declared::numbers});
   }
   // A list of labels is one category.
@@ -107,7 +124,8 @@ void parse_libsvm(std::string_view text, const FileLayout& layout, Block& block)
     if (!block.lists_cells) std::fill_n(row, features, 0.0);
     block.set(row, features, block.cell_of(label, layout, features, line));
     for_each_pair(scanner, line, [&](std::size_t index, std::string_view value) {
-      const std::size_t column = index - layout.first_index;
+      std::size_t column = index - layout.first_index;
+      if (column < layout.column_of_index.size()) column = layout.column_of_index[column];
       if (column >= features) throw LineFault(line, "the file changed during the run");
       block.set(row, column, block.cell_of(value, layout, column, line));
     });

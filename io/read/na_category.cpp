@@ -1,6 +1,7 @@
 #include "read/na_category.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

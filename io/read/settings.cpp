@@ -35,7 +35,7 @@ OptionGroup reading_options() {
           with_role(Role::input,
                     {"labels", "FILE", "the target, kept apart: one value for each row", "", true}),
           {"spellings", "merge|keep", "whether Yes, yes and yes. are one category; by default it is asked"},
-          {"format", "csv|arff|libsvm|cxt|hdf5", "by default, what the content shows"},
+          {"format", "csv|arff|libsvm|cxt|hdf5|parquet", "by default, what the content shows"},
           {"separator", "SIGN", "comma, semicolon, tab, bar, space (runs of them) or any one sign"},
           {"quote", "double|backslash|single|none", "how cells are quoted; backslash is \"a \\\" b\""},
           {"decimal", "point|comma", "the decimal mark; the other one then marks thousands"},

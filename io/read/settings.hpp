@@ -10,7 +10,7 @@
 
 namespace roughcut {
 
-enum class Format { csv, arff, libsvm, cxt, hdf5 };
+enum class Format { csv, arff, libsvm, cxt, hdf5, parquet };
 enum class Quoting { doubled, backslash, single, none };
 enum class DateOrder { dmy, mdy, ymd };
 enum class Spellings { merge, keep };

@@ -15,11 +15,15 @@ bool starts_like_hdf5(std::string_view head) {
   return false;
 }
 
+bool starts_like_parquet(std::string_view head) {
+  // A CSV file's first name may be PAR1, so the first byte of the first page counts too.
+  return head.starts_with("PAR1\x15");
+}
+
 void refuse_other_formats(std::string_view head) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signatures{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> signatures{{
       {"PK\x03\x04", "a zip archive or an Excel workbook; unzip it, or save the sheet as CSV"},
       {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
-      {"PAR1\x15", "a Parquet file; save it as CSV"},
       {"<?xml", "XML; save the table as CSV"},
       {"{\"", "JSON; save the table as CSV"},
       {"[{", "JSON; save the table as CSV"},
@@ -27,9 +31,10 @@ void refuse_other_formats(std::string_view head) {
   for (const auto& [start, what] : signatures) {
     if (head.starts_with(start)) throw LineFault(0, "this is {}", what);
   }
-  if (starts_like_hdf5(head)) {
+  if (starts_like_hdf5(head) || starts_like_parquet(head)) {
     throw LineFault(
-        0, "this is an HDF5 file, which must be a plain file: not compressed, piped or given an --encoding");
+        0, "this is {} file, which must be a plain file: not compressed, piped or given an --encoding",
+        starts_like_parquet(head) ? "a Parquet" : "an HDF5");
   }
   // A byte-order mark, or two letters of two bytes each.
   const auto is_wide = [&](std::size_t low, std::size_t high) {

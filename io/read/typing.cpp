@@ -132,7 +132,23 @@ bool holds_categories(const TypingRules& rules) {
 
 /// Whether nothing but its cells says what the column holds.
 bool is_inferred(const TypingRules& rules) {
-  return !rules.forced && rules.layout().declared == Declared::nothing;
+  const Declared declared = rules.layout().declared;
+  return !rules.forced && (declared == Declared::nothing || declared == Declared::text);
+}
+
+/// Digits are stored as text on purpose, for codes, unless a mark for a gap kept the writer from reading
+/// numbers.
+bool is_meant_as_text(const Dictionary& words, const WordValues& reading, const TypingRules& rules) {
+  if (rules.layout().declared != Declared::text || rules.held_numbers) return false;
+  if (std::count(reading.kinds.begin(), reading.kinds.end(), WordKind::value) == 0) return true;
+  for (std::uint32_t code = 0; code < words.size(); ++code) {
+    const std::string_view text = words.text(code);
+    if (reading.kinds[code] == WordKind::gap ||
+        (reading.kinds[code] == WordKind::text ? hints_at_gap(text)
+                                               : !std::all_of(text.begin(), text.end(), is_digit)))
+      return false;
+  }
+  return true;
 }
 
 /// Makes the column numeric and says so, unless it holds categories.
@@ -142,6 +158,7 @@ bool try_numbers(RawColumn& raw, const CellCounts& counts, const TypingRules& ru
   const WordValues reading = read_words(raw, counts, rules);
   const Census census = take_census(raw, counts, reading, rules.settings);
   if (is_inferred(rules)) {
+    if (is_meant_as_text(words, reading, rules)) return false;
     if (census.value_cells == 0 && std::count(reading.kinds.begin(), reading.kinds.end(), WordKind::text) > 0)
       return false;
     if (census.texts > 0 && is_mix_of_names(census, reading.quantity)) {

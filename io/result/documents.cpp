@@ -1,6 +1,6 @@
 #include "result/documents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "json_object.hpp"
 #include "rules/rule_document.hpp"

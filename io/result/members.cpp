@@ -1,6 +1,7 @@
 #include "result/members.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "hdf5/values.hpp"
 #include "text/words.hpp"

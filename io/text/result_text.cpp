@@ -1,6 +1,6 @@
 #include "text/result_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <map>

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "columnar/parquet.hpp"
 #include "error.hpp"
 #include "text/unicode.hpp"
 
@@ -23,9 +24,8 @@ char separator_for(const std::string& name) {
   return table_ending(name) == ".tsv" ? '\t' : ',';
 }
 
-bool names_hdf5(const std::string& name, bool if_unclear) {
-  constexpr std::array unwritten{".arff",    ".cxt", ".feather", ".json", ".libsvm",
-                                 ".parquet", ".svm", ".xls",     ".xlsx"};
+TableFormat format_named(const std::string& name, TableFormat if_unclear) {
+  constexpr std::array unwritten{".arff", ".cxt", ".feather", ".json", ".libsvm", ".svm", ".xls", ".xlsx"};
   const std::string ending = table_ending(name);
   if (std::find(unwritten.begin(), unwritten.end(), ending) != unwritten.end()) {
     throw Error(ExitCode::usage, "{}: a table is not written as {}; {}", name, ending,
@@ -33,14 +33,18 @@ bool names_hdf5(const std::string& name, bool if_unclear) {
                     ? "'select --method mear' writes contexts with --write-context and --write-reduced"
                     : "end its name in .csv");
   }
-  const bool is_hdf5 = ending == ".h5" || ending == ".hdf5" || ending == ".hdf" ||
-                       (if_unclear && ending != ".csv" && ending != ".tsv");
-  if (is_hdf5 && !compression_ending(name).empty()) {
-    throw Error(ExitCode::usage,
-                "{}: an HDF5 table is not compressed; end its name in .h5, or in .csv{} for text", name,
+  const TableFormat format = ending == ".h5" || ending == ".hdf5" || ending == ".hdf" ? TableFormat::hdf5
+                             : ending == ".parquet" || ending == ".pq"                ? TableFormat::parquet
+                             : ending == ".csv" || ending == ".tsv"                   ? TableFormat::text
+                                                                                      : if_unclear;
+  if (format == TableFormat::parquet) require_parquet(name);
+  if (format != TableFormat::text && !compression_ending(name).empty()) {
+    throw Error(ExitCode::usage, "{}: {}, or in .csv{} for text", name,
+                format == TableFormat::hdf5 ? "an HDF5 table is not compressed; end its name in .h5"
+                                            : "Parquet has compression of its own; end the name in .parquet",
                 compression_ending(name));
   }
-  return is_hdf5;
+  return format;
 }
 
 }  // namespace roughcut

@@ -13,8 +13,10 @@ std::string table_ending(const std::string& name);
 /// A tab for .tsv, and else a comma.
 char separator_for(const std::string& name);
 
-/// Whether a table of this name is HDF5 and not text. Throws a usage Error for compressed HDF5, and for the
+enum class TableFormat { text, hdf5, parquet };
+
+/// The format of a table of this name. Throws a usage Error for compression of any but text, and for the
 /// endings of formats that are not written.
-bool names_hdf5(const std::string& name, bool if_unclear);
+TableFormat format_named(const std::string& name, TableFormat if_unclear = TableFormat::text);
 
 }  // namespace roughcut

@@ -22,7 +22,8 @@ CommandHelp help() {
           "RESULT.h5 DATA -o REDUCED.csv",
           {"roughcut apply churn.h5 churn.csv -o reduced.csv",
            "roughcut apply churn.h5 next-month.csv -o reduced.h5"},
-          {output_options("REDUCED.csv", "the table to write: CSV, or as its name says .tsv, .h5, .gz, ..."),
+          {output_options("REDUCED.csv",
+                          "the table to write: CSV, or as its name says .tsv, .h5, .parquet, .gz, ..."),
            reading_options()}};
 }
 
@@ -76,7 +77,7 @@ void run(Job& job) {
   const std::vector<std::string>& arguments = job.options.arguments();
   if (arguments.size() < 2) throw Error(ExitCode::usage, "apply takes a result file and then a table");
   const std::vector<std::string> data(arguments.begin() + 1, arguments.end());
-  const bool as_hdf5 = names_hdf5(job.options.text("output"), /*if_unclear=*/false);
+  const TableFormat format = format_named(job.options.text("output"));
   Reduction reduction;
   job.comm.together([&] { reduction = read_reduction(arguments.front(), data); });
   carry_over(reduction.options, job.options, reduction.same_files);
@@ -85,13 +86,14 @@ void run(Job& job) {
   const auto choose = [&](const std::vector<std::string>& names, const std::string& labels) {
     return places_of(reduction, names, labels, data.front());
   };
-  LoadedTable loaded = load_table(job, job.options, data, {choose, !as_hdf5, reduction.columns});
+  LoadedTable loaded =
+      load_table(job, job.options, data, {choose, format == TableFormat::text, reduction.columns});
   job.end_phase("read");
   if (!reduction.target.empty() && loaded.table.columns.size() == reduction.columns.size()) {
     loaded.notes.push_back(fmt::format(
         "the table lacks the target '{}', so only the selected columns are written", reduction.target));
   }
-  save_table(job, std::move(loaded), output.get(), as_hdf5);
+  save_table(job, std::move(loaded), output.get(), format);
 }
 
 const Registered<Command> command("apply", {25, help, run});

@@ -54,7 +54,7 @@ void run(Job& job) {
     std::vector<std::string> paths = options.arguments();
     if (options.has("test") && !paths.empty())
       config.test = {count_test_rows(job), paths.emplace_back(options.text("test"))};
-    loaded = load_for_method(job, paths, false, config.table);
+    loaded = load_for_method(job, paths, false, config.table, /*needs_unlisted=*/false);
     if (config.test && job.dry_run != nullptr)
       config.test->count = job.dry_run->sampled_of_last(config.test->count);
     job.checkpoint.tie_to_data(

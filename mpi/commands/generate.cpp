@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <array>
@@ -110,7 +111,7 @@ void run(Job& job) {
     throw Error(ExitCode::usage, "generate reads no file; name the one to write with -o");
   const Recipe recipe = recipe_of(job.options);
   const std::string ending = table_ending(job.options.text("output"));
-  if (names_hdf5(job.options.text("output"), false) || ending == ".tsv") {
+  if (format_named(job.options.text("output")) != TableFormat::text || ending == ".tsv") {
     throw Error(ExitCode::usage, "generate writes CSV; 'roughcut convert' turns that into {}", ending);
   }
   const auto output = job.claim_output();

@@ -172,9 +172,10 @@ void run(Job& job) {
   const Comm& comm = job.comm;
   if (job.options.arguments().size() < 2)
     throw Error(ExitCode::usage, "predict takes a file of rules and a table");
-  if (job.options.has("output") && names_hdf5(job.options.text("output"), /*if_unclear=*/false)) {
+  if (job.options.has("output") && format_named(job.options.text("output")) != TableFormat::text) {
     throw Error(ExitCode::usage,
-                "predict writes text: end the name in .csv or .tsv; 'roughcut convert' turns that into HDF5");
+                "predict writes text: end the name in .csv or .tsv; 'roughcut convert' turns that into HDF5 "
+                "or Parquet");
   }
   const auto output = job.claim_output();
   StoredRules set;

@@ -39,7 +39,8 @@ void run(Job& job) {
   ReductsConfig config{granule_config(job), options.choice<Preserve>("preserve"),
                        options.whole("max-reducts", 1, 100'000'000),
                        options.number("time-limit", 0.001, 1e9)};
-  LoadedTable loaded = load_for_method(job, options.arguments(), true, config.table);
+  LoadedTable loaded =
+      load_for_method(job, options.arguments(), true, config.table, /*needs_unlisted=*/false);
   const Reducts reducts = list_reducts(job.run(), std::move(loaded.table), config);
   job.conclude([&] {
     Json document = document_of(reducts, config, loaded);

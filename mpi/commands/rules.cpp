@@ -57,7 +57,8 @@ void run(Job& job) {
   RulesConfig config{granule_config(job), job.options.choice<Learner>("learner"),
                      job.options.choice<RuleKinds>("rules")};
   check_rules(config);
-  LoadedTable loaded = load_for_method(job, job.options.arguments(), true, config.table);
+  LoadedTable loaded =
+      load_for_method(job, job.options.arguments(), true, config.table, /*needs_unlisted=*/false);
   const Rules rules = learn_rules(job.run(), std::move(loaded.table), config);
   job.conclude([&] {
     Json document = document_of(rules, job.options.text("learner"), loaded);

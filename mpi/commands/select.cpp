@@ -39,9 +39,11 @@ void run(Job& job) {
   const bool has_run = run_or_estimate(job, [&] {
     if (plans_its_progress(config)) job.plan_reading();
     result = {};
-    loaded = load_for_method(job, job.options.arguments(), takes_sparse_columns(config), config);
+    // A stored context must know every column, since an update may list it.
+    loaded = load_for_method(job, job.options.arguments(), takes_sparse_columns(config), config,
+                             config.method == Method::mear);
     job.checkpoint.tie_to_data(loaded.fingerprint);
-    if (output) columns = loaded.table.names();
+    if (output) columns = loaded.names_in_file();
     result = select(job.run(), std::move(loaded.table), config);
   });
   if (!has_run) return;

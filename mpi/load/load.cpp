@@ -1,6 +1,7 @@
 #include "load/load.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -92,6 +93,27 @@ void add_labels(const Comm& comm, TableFiles& files, const ColumnRequest& reques
   for (std::string& form : files.forms()) loaded.forms.push_back(std::move(form));
 }
 
+/// Spares the reading of nested columns, whose places it returns, or of `all` unused ones.
+std::vector<std::size_t> pass_over_unused(TableFiles& files, std::span<const ColumnRequest> requests,
+                                          bool all) {
+  std::vector<std::size_t> nested;
+  std::vector<std::string> refused;
+  for (std::size_t place = 0; place < files.layout().columns.size(); ++place) {
+    const bool is_nested = files.layout().columns[place].declared == Declared::nested;
+    if (is_nested) nested.push_back(place);
+    if (is_nested && requests[place].is_used) refused.push_back(requests[place].name);
+    if (is_nested || (all && !requests[place].is_used)) files.pass_over(place);
+  }
+  if (refused.empty()) return nested;
+  std::vector<std::string> options;
+  options.reserve(refused.size());
+  for (const std::string& name : refused) options.push_back(option_text("ignore", name));
+  throw Error(
+      ExitCode::bad_data,
+      "{}: the cells of '{}' are nested lists or records, not single values; flatten them first, or give {}",
+      files.name(), fmt::join(refused, "' and '"), fmt::join(options, " "));
+}
+
 Table chosen_columns(Table table, const std::vector<std::string>& names) {
   const ColumnNames places(table.names());
   Table chosen{table.rows, {}, {}};
@@ -103,7 +125,31 @@ Table chosen_columns(Table table, const std::vector<std::string>& names) {
   return chosen;
 }
 
+/// The columns that options name. None if any goes by position, which leaving out columns would shift.
+std::optional<std::vector<std::string>> columns_named_by(const Options& options) {
+  std::vector<std::string> names;
+  for (const char* option :
+       {"target", "ignore", "keep", "group", "require", "categorical", "numeric", "text", "split-by"}) {
+    for (const std::string& item : options.list(option)) names.push_back(item.substr(0, item.find(':')));
+  }
+  const auto is_position = [](const std::string& name) {
+    return name.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if (options.has("spaces") || std::any_of(names.begin(), names.end(), is_position)) return std::nullopt;
+  return names;
+}
+
 }  // namespace
+
+std::vector<std::string> LoadedTable::names_in_file() const {
+  const auto [first, count] = all_indices;
+  std::vector<std::string> names;
+  for (std::size_t index = first; index < first + count; ++index) names.push_back(fmt::format("V{}", index));
+  for (std::size_t place = count > 0 ? table.columns.size() - (labels_column.empty() ? 1 : 2) : 0;
+       place < table.columns.size(); ++place)
+    names.push_back(table.columns[place].name);
+  return names;
+}
 
 LoadedTable load_table(Job& job, const Options& options, const std::vector<std::string>& paths,
                        const ColumnChoice& choice) {
@@ -114,7 +160,8 @@ LoadedTable load_table(Job& job, const Options& options, const std::vector<std::
   // Of a sparse file, only the chosen columns are spread over all rows.
   std::vector<SparseRows> listed;
   TableFiles files(comm, job.console, paths, read_settings(options), budget,
-                   choice.places || choice.keeps_sparse ? &listed : nullptr, choice.expected);
+                   choice.places || choice.keeps_sparse ? &listed : nullptr, choice.expected,
+                   choice.needs_unlisted);
   std::optional<TableFiles> labels;
   if (options.has("labels"))
     labels.emplace(comm, job.console, label_paths(options), settings_for_labels(files.settings()), budget);
@@ -133,21 +180,25 @@ LoadedTable load_table(Job& job, const Options& options, const std::vector<std::
     for (const std::size_t place : choice.places(names, labels ? names.back() : "")) {
       const TableFiles& source = labels && place + 1 == names.size() ? *labels : files;
       requests[place].is_used = true;
-      requests[place].as_written = choice.as_written && !source.has_hdf5();
+      requests[place].as_written = choice.as_written && !source.has_typed_cells();
       chosen.push_back(names[place]);
     }
-    for (std::size_t place = 0; place < files.layout().columns.size(); ++place) {
-      if (!requests[place].is_used) files.pass_over(place);
-    }
   }
+  const std::vector<std::size_t> nested = pass_over_unused(files, requests, choice.places != nullptr);
 
   std::vector<LocatedQuestion> questions;
   loaded.table = read_typed_columns(comm, files, std::span(requests).first(files.layout().columns.size()),
                                     loaded.notes, questions, job.units);
   if (!labels) require_answers(questions);
+  // An ignored column that cannot be read is one of gaps.
+  for (const std::size_t place : choice.places ? std::vector<std::size_t>() : nested) {
+    if (loaded.table.owners[place] == comm.rank())
+      loaded.table.columns[place].values.assign(loaded.table.rows, missing_cell);
+  }
   for (std::size_t place = 0; place < listed.size(); ++place)
     loaded.table.columns[place].sparse = std::move(listed[place]);
   loaded.forms = files.forms();
+  loaded.all_indices = {files.layout().first_index, files.layout().column_of_index.size()};
   // With no header, a last column that is empty throughout is just a trailing separator.
   if (files.layout().optional_columns > 0 && !files.layout().has_names && !choice.places)
     drop_last_column_if_empty(comm, loaded.table);
@@ -163,8 +214,13 @@ LoadedTable load_table(Job& job, const Options& options, const std::vector<std::
 }
 
 LoadedTable load_for_method(Job& job, const std::vector<std::string>& paths, bool keeps_sparse,
-                            Preparation& how) {
-  const auto read = [&] { return load_table(job, job.options, paths, {.keeps_sparse = keeps_sparse}); };
+                            Preparation& how, bool needs_unlisted) {
+  ColumnChoice choice{.keeps_sparse = keeps_sparse};
+  if (const auto named = needs_unlisted ? std::nullopt : columns_named_by(job.options)) {
+    choice.expected = *named;
+    choice.needs_unlisted = false;
+  }
+  const auto read = [&] { return load_table(job, job.options, paths, choice); };
   LoadedTable loaded = job.dry_run != nullptr ? job.dry_run->table(read) : read();
   if (!job.options.has("target") && how.target) how.target = loaded.labels_column;
   job.end_phase("read");

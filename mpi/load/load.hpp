@@ -17,6 +17,11 @@ struct LoadedTable : Source {
   std::string labels_column = {};
   /// For each file, a line on its format.
   std::vector<std::string> forms = {};
+  /// LIBSVM: the first index and the number of indices, if some have no column.
+  std::pair<std::size_t, std::size_t> all_indices = {};
+
+  /// The table's, and those that it lost so.
+  std::vector<std::string> names_in_file() const;
 };
 
 /// Which of a table's columns a command is after, and in what form. The others may hold anything.
@@ -34,6 +39,8 @@ struct ColumnChoice {
   /// Lets the columns of sparse ARFF and LIBSVM files stay sparse, in time and memory that follow the cells
   /// written.
   bool keeps_sparse = false;
+  /// Unset, a LIBSVM file may lose the columns that no row lists, other than the expected ones.
+  bool needs_unlisted = true;
 };
 
 /// Collective. Reads these files as parts of one table: each rank parses its share of the rows, and then
@@ -44,6 +51,6 @@ LoadedTable load_table(Job& job, const Options& options, const std::vector<std::
 /// Collective. The table that a method works on, which ends the job's phase of reading: in a dry run, a
 /// sample. Names the target in `how` if that came from --labels.
 LoadedTable load_for_method(Job& job, const std::vector<std::string>& paths, bool keeps_sparse,
-                            Preparation& how);
+                            Preparation& how, bool needs_unlisted = true);
 
 }  // namespace roughcut

@@ -1,13 +1,31 @@
 #include "load/part.hpp"
 
+#include <algorithm>
+
+#include "columnar/parquet.hpp"
 #include "read/fault.hpp"
 #include "read/limits.hpp"
 #include "read/signatures.hpp"
 
 namespace roughcut {
 
-Part open_part(const Comm& comm, const std::string& path, const ReadSettings& settings,
-               std::uint64_t memory) {
+namespace {
+
+void open_parquet(const Comm& comm, const TablePath& file, Part& part) {
+  comm.together([&] { part.layout = parquet_layout(file.path); });
+  std::vector<ColumnLayout>& columns = part.layout.columns;
+  for (const auto& partition : file.partitions) {
+    const auto is_it = [&](const ColumnLayout& column) { return column.name == partition.first; };
+    if (std::any_of(columns.begin(), columns.end(), is_it)) continue;
+    columns.push_back({.name = partition.first, .may_hold_codes = false});
+    part.partition_texts.push_back(partition.second);
+  }
+}
+
+}  // namespace
+
+Part open_part(const Comm& comm, const TablePath& file, const ReadSettings& settings, std::uint64_t memory) {
+  const std::string& path = file.path;
   Part part;
   part.path = path;
   part.name = input_name(path);
@@ -27,6 +45,14 @@ Part open_part(const Comm& comm, const std::string& path, const ReadSettings& se
     if (part.is_plain && (starts_like_hdf5(head) || settings.format == Format::hdf5)) {
       comm.together([&] { part.hdf5.emplace(path, settings); });
       part.layout = part.hdf5->layout();
+      return part;
+    }
+    // One that was cut short may not have even its signature.
+    const bool may_be_parquet =
+        head.starts_with(std::string_view("PAR1").substr(0, head.size())) && path.ends_with(".parquet");
+    if (part.is_plain &&
+        (starts_like_parquet(head) || may_be_parquet || settings.format == Format::parquet)) {
+      open_parquet(comm, file, part);
       return part;
     }
     const bool is_whole = head.size() < size;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "columnar/parquet.hpp"
 #include "load/chunks.hpp"
 #include "parallel/threads.hpp"
 #include "text/words.hpp"
@@ -213,6 +214,22 @@ void read_matrix(const Comm& comm, Part& part, BlockReader& reader) {
   }
 }
 
+void read_parquet(const Comm& comm, const Part& part, std::size_t rows_before, std::uint64_t line_base,
+                  std::span<RawColumn* const> own) {
+  const std::size_t stored = part.layout.columns.size() - part.partition_texts.size();
+  std::size_t own_stored = 0;
+  for (std::size_t i = 0, place = comm.rank(); i < own.size(); ++i, place += comm.size()) {
+    own_stored += place < stored ? 1 : 0;
+    if (own[i] == nullptr) continue;
+    own[i]->reserve(std::max(rows_before + part.rows, part.rows_of_table));
+    if (place < stored) continue;
+    const double cell = word_cell(own[i]->dictionary.add(part.partition_texts[place - stored], line_base));
+    const std::span<double> cells = own[i]->extend(part.rows);
+    std::fill(cells.begin(), cells.end(), cell);
+  }
+  append_parquet_columns(part.path, comm.rank(), comm.size(), own.first(own_stored), line_base);
+}
+
 struct ChunkSurvey {
   std::uint64_t lines = 0;
   std::uint64_t bytes = 0;
@@ -221,7 +238,7 @@ struct ChunkSurvey {
 
 }  // namespace
 
-LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budget) {
+LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budget, ListedIndices* listed) {
   const FileLayout& layout = part.layout;
   Chunks chunks(comm, part, usual_chunk_bytes);
   ChunkSurvey total;
@@ -233,7 +250,7 @@ LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budge
         const std::string_view text = chunks.fetch(slot);
         own[slot] = {count_lines(text), text.size()};
         try {
-          if (layout.format == Format::libsvm) survey_libsvm_rows(text, own[slot].indices);
+          if (layout.format == Format::libsvm) survey_libsvm_rows(text, own[slot].indices, listed);
         } catch (const LineFault& fault) {
           faults[slot] = fault;
         }
@@ -263,6 +280,11 @@ LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budge
 void read_rows(const Comm& comm, Part& part, const MemoryBudget& budget, std::size_t rows_before,
                std::uint64_t line_base, std::span<RawColumn* const> own, Console& console) {
   BlockReader reader(comm, part, budget, rows_before, line_base, own, console);
+  if (part.layout.format == Format::parquet) {
+    part.rows = *part.layout.declared_rows;
+    reader.require_room(part.rows);
+    return comm.together([&] { read_parquet(comm, part, rows_before, line_base, own); });
+  }
   if (!part.hdf5) return read_text(comm, part, budget, reader);
   if (!part.hdf5->is_stored_by_column()) return read_matrix(comm, part, reader);
   part.rows = *part.layout.declared_rows;

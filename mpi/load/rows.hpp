@@ -12,8 +12,9 @@
 namespace roughcut {
 
 /// Collective. Counts the lines of a text file without storing a cell, and refuses it as soon as it shows
-/// that it cannot fit. For LIBSVM it also finds the columns.
-LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budget);
+/// that it cannot fit. For LIBSVM it also finds the columns, and adds those in this rank's rows to `listed`.
+LibsvmSurvey survey_rows(const Comm& comm, Part& part, const MemoryBudget& budget,
+                         ListedIndices* listed = nullptr);
 
 /// Collective. Appends a file's rows to `own`, this rank's columns: every `ranks`th, starting at its rank,
 /// null where dropped. They hold `rows_before` rows. Words are marked with their line plus `line_base`.

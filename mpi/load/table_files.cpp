@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "load/rows.hpp"
+#include "read/limits.hpp"
 #include "read/totals.hpp"
 #include "text/words.hpp"
 
@@ -16,20 +17,33 @@ constexpr int line_bits = 44;
   throw Error(ExitCode::bad_data, "{} is empty: it has no rows of data", name);
 }
 
+/// For a column that two parts declare so.
+Declared declared_by_both(Declared a, Declared b) {
+  if (a == b || a == Declared::nested) return a;
+  if (b == Declared::nested) return b;
+  const auto is_words = [](Declared one) { return one == Declared::categories || one == Declared::text; };
+  return is_words(a) && is_words(b) ? Declared::categories : Declared::nothing;
+}
+
 }  // namespace
 
 TableFiles::TableFiles(const Comm& comm, Console& console, const std::vector<std::string>& paths,
                        ReadSettings settings, MemoryBudget budget, std::vector<SparseRows>* sparse,
-                       std::span<const std::string> expected)
+                       std::span<const std::string> expected, bool needs_unlisted)
     : comm_(comm), console_(console), settings_(std::move(settings)), budget_(budget) {
-  for (const std::string& path : paths) {
-    parts_.push_back(open_part(comm, path, settings_, budget.bytes));
+  std::vector<TablePath> files;
+  comm.on_coordinator([&] { files = files_of(paths, notes_); });
+  comm.broadcast(files);
+  comm.broadcast(notes_);
+  name_ = input_name(paths.front());
+  for (const TablePath& file : files) {
+    parts_.push_back(open_part(comm, file, settings_, budget.bytes));
     if (parts_.back().layout.columns.empty()) refuse_empty(parts_.back().name);
   }
   if (can_stay_sparse()) {
     for (Part& part : parts_) part.sparse = sparse;
   }
-  survey_sparse_parts(expected);
+  survey_sparse_parts(expected, needs_unlisted);
   layout_ = parts_.front().layout;
   for (const Part& part : parts_) join_layout(part);
   for (Part& part : parts_) part.layout.decimal = layout_.decimal;
@@ -45,14 +59,19 @@ bool TableFiles::can_stay_sparse() const {
   });
 }
 
-void TableFiles::survey_sparse_parts(std::span<const std::string> expected) {
+void TableFiles::survey_sparse_parts(std::span<const std::string> expected, bool needs_unlisted) {
   LibsvmSurvey indices;
-  for (const std::string& name : expected) include_libsvm_column(name, indices);
+  const auto is_libsvm = [](const Part& part) { return part.layout.format == Format::libsvm; };
+  const auto listed = !needs_unlisted && std::all_of(parts_.begin(), parts_.end(), is_libsvm)
+                          ? std::make_unique<ListedIndices>()
+                          : nullptr;
+  for (const std::string& name : expected) include_libsvm_column(name, indices, listed.get());
   for (Part& part : parts_) {
-    if (part.layout.is_sparse) indices = indices.with(survey_rows(comm_, part, budget_));
+    if (part.layout.is_sparse) indices = indices.with(survey_rows(comm_, part, budget_, listed.get()));
   }
+  if (listed) comm_.start_fold(listed->words, Comm::Fold::bit_or, std::nullopt)->wait();
   for (Part& part : parts_) {
-    if (part.layout.format == Format::libsvm) add_libsvm_columns(indices, part.layout);
+    if (is_libsvm(part)) add_libsvm_columns(indices, part.layout, listed.get());
   }
 }
 
@@ -60,7 +79,7 @@ void TableFiles::join_layout(const Part& part) {
   const FileLayout& own = part.layout;
   if (own.columns.size() != layout_.columns.size()) {
     throw Error(ExitCode::bad_data, "{} has {} and {} has {}, so they are not parts of one table", part.name,
-                counted(own.columns.size(), "column"), name(), layout_.columns.size());
+                counted(own.columns.size(), "column"), parts_.front().name, layout_.columns.size());
   }
   if (own.decimal && layout_.decimal && own.decimal != layout_.decimal) {
     throw Error(ExitCode::bad_data,
@@ -76,7 +95,8 @@ void TableFiles::join_layout(const Part& part) {
                   "column {} is '{}' in {} but '{}' before it; parts of one table need the same columns",
                   place + 1, excerpt(column.name), part.name, excerpt(joined.name));
     }
-    if (joined.declared != column.declared) joined.declared = Declared::nothing;
+    joined.declared = declared_by_both(joined.declared, column.declared);
+    joined.quantity = std::max(joined.quantity, column.quantity);
     joined.may_hold_codes = joined.may_hold_codes && column.may_hold_codes;
     // Any part may store some cells as numbers.
     joined.storage = Storage::numbers;
@@ -85,8 +105,9 @@ void TableFiles::join_layout(const Part& part) {
   if (!layout_.decimal) layout_.decimal = own.decimal;
 }
 
-bool TableFiles::has_hdf5() const {
-  return std::any_of(parts_.begin(), parts_.end(), [](const Part& part) { return part.hdf5.has_value(); });
+bool TableFiles::has_typed_cells() const {
+  return std::any_of(parts_.begin(), parts_.end(),
+                     [](const Part& part) { return part.hdf5 || part.layout.format == Format::parquet; });
 }
 
 std::vector<RawColumn> TableFiles::read_parts() {
@@ -99,8 +120,18 @@ std::vector<RawColumn> TableFiles::read_parts() {
     targets.push_back(columns[place].storage == Storage::dropped ? nullptr : &own[targets.size()]);
     if (sparse != nullptr && targets.back() != nullptr) (*sparse)[place] = {};
   }
+  // So a folder of many files is refused before any is read, and its columns need not grow.
+  std::size_t declared = 0;
+  for (const Part& part : parts_)
+    declared += part.layout.format == Format::parquet
+                    ? std::min<std::uint64_t>(*part.layout.declared_rows, most_rows + 1)
+                    : 0;
+  const auto is_stored = [](const ColumnLayout& column) { return column.storage != Storage::dropped; };
+  if (declared > 0)
+    budget_.require(name(), declared, std::count_if(columns.begin(), columns.end(), is_stored));
   rows_ = 0;
   for (std::uint64_t index = 0; index < parts_.size(); ++index) {
+    parts_[index].rows_of_table = declared;
     read_rows(comm_, parts_[index], budget_, rows_, index << line_bits, targets, console_);
     rows_ += parts_[index].rows;
   }
@@ -191,8 +222,10 @@ std::vector<RawColumn> TableFiles::read_as_words(const std::vector<bool>& wanted
 
 LocatedQuestion TableFiles::locate(const Question& question, const std::string& column) const {
   const std::uint64_t line = question.line & ((std::uint64_t{1} << line_bits) - 1);
-  return {fmt::format("{}{}, column '{}': {}", parts_[question.line >> line_bits].name,
-                      line == 0 ? "" : fmt::format(", line {}", line), excerpt(column), question.text()),
+  const Part& part = parts_[question.line >> line_bits];
+  const char* unit = part.layout.format == Format::parquet ? "row" : "line";
+  return {fmt::format("{}{}, column '{}': {}", part.name, line == 0 ? "" : fmt::format(", {} {}", unit, line),
+                      excerpt(column), question.text()),
           question.option};
 }
 
@@ -223,8 +256,15 @@ std::vector<std::string> TableFiles::row_names() const {
 }
 
 std::vector<std::string> TableFiles::notes() const {
-  std::vector<std::string> lines;
+  std::vector<std::string> lines = notes_;
+  if (layout_.left_out_columns > 0)
+    lines.push_back(
+        fmt::format("left out {} that no row lists", counted(layout_.left_out_columns, "column")));
   for (const Part& part : parts_) {
+    // The files of a folder all have the same to say.
+    if (part.layout.format == Format::parquet && &part != &parts_.front() &&
+        part.layout.notes == (&part - 1)->layout.notes)
+      continue;
     for (const std::string& note : part.layout.notes) lines.push_back(fmt::format("{}: {}", part.name, note));
   }
   if (!layout_.has_names && !settings_.header && !settings_.one_column && layout_.format == Format::csv) {

@@ -14,18 +14,20 @@ namespace roughcut {
 /// The files that are the parts of one table. Column j belongs to rank j modulo the ranks.
 class TableFiles {
  public:
-  /// Collective. Opens the files, and checks that they have the same columns. Given `sparse`, it keeps sparse
-  /// files so, and lists their columns' rows there. LIBSVM files get the `expected` columns even if no row
-  /// lists them.
+  /// Collective. Opens the files, or those in a folder, and checks that they have the same columns. Given
+  /// `sparse`, it keeps sparse files so, and lists their columns' rows there. LIBSVM files get the `expected`
+  /// columns even if no row lists them, and may lose other such columns unless the caller `needs_unlisted`
+  /// ones.
   TableFiles(const Comm& comm, Console& console, const std::vector<std::string>& paths, ReadSettings settings,
              MemoryBudget budget, std::vector<SparseRows>* sparse = nullptr,
-             std::span<const std::string> expected = {});
+             std::span<const std::string> expected = {}, bool needs_unlisted = true);
 
   const ReadSettings& settings() const { return settings_; }
   /// What the files agree on.
   const FileLayout& layout() const { return layout_; }
-  const std::string& name() const { return parts_.front().name; }
-  bool has_hdf5() const;
+  const std::string& name() const { return name_; }
+  /// Whether any file stores values, and not their spelling.
+  bool has_typed_cells() const;
   /// Known once they are read.
   std::size_t rows() const { return rows_; }
 
@@ -50,7 +52,7 @@ class TableFiles {
  private:
   bool can_stay_sparse() const;
   void store_as(std::size_t place, Storage storage);
-  void survey_sparse_parts(std::span<const std::string> expected);
+  void survey_sparse_parts(std::span<const std::string> expected, bool needs_unlisted);
   void join_layout(const Part& part);
   std::vector<RawColumn> read_parts();
   void fill_unlisted_cells(std::span<RawColumn* const> own, std::vector<SparseRows>& sparse) const;
@@ -60,6 +62,8 @@ class TableFiles {
   Console& console_;
   ReadSettings settings_;
   MemoryBudget budget_;
+  std::string name_;
+  std::vector<std::string> notes_;
   std::vector<Part> parts_;
   FileLayout layout_;
   std::size_t rows_ = 0;

@@ -25,7 +25,7 @@ struct EvaluateConfig {
   /// These are compared with all attributes. They get the table's target, groups, and columns to ignore or
   /// keep.
   std::vector<Config> methods = {};
-  std::vector<Model> models = {Model::forest, Model::logistic};
+  std::vector<Model> models = {Model::forest, Model::boosting, Model::logistic};
   bool same_count = false;
   bool hide_target = false;
   int trees = 100;

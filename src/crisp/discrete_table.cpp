@@ -1,6 +1,6 @@
 #include "crisp/discrete_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

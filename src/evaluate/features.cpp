@@ -33,7 +33,7 @@ class Encoder {
   Encoder(const TrainingSet& fold, bool may_use_answers)
       : fold_(fold), training_(fold.training_rows()), may_use_answers_(may_use_answers) {}
 
-  std::vector<std::vector<float>> features;
+  Features features;
 
   void add_numbers(std::span<const double> values) {
     const Moments moments = moments_of(values.first(training_));
@@ -118,12 +118,7 @@ Features make_features(const TrainingSet& fold, bool may_use_answers) {
       encoder.add_categories(column.values);
     }
   }
-  Features features{encoder.features.size(), {}};
-  features.cells.reserve(features.width * fold.rows);
-  for (std::size_t row = 0; row < fold.rows; ++row) {
-    for (const std::vector<float>& feature : encoder.features) features.cells.push_back(feature[row]);
-  }
-  return features;
+  return std::move(encoder.features);
 }
 
 }  // namespace roughcut

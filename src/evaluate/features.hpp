@@ -6,13 +6,8 @@
 
 namespace roughcut {
 
-/// A training set's rows as dense numbers, row after row.
-struct Features {
-  std::size_t width = 0;
-  std::vector<float> cells;
-
-  std::span<const float> row(std::size_t index) const { return {cells.data() + index * width, width}; }
-};
+/// A training set as dense numbers: for each feature, a cell for every row.
+using Features = std::vector<std::vector<float>>;
 
 /// Standardises numbers, flags gaps and encodes categories, all by what the training rows show. Unless it
 /// `may_use_answers`, a column of many categories keeps just its commonest.

@@ -2,13 +2,16 @@
 
 #include "evaluate/features.hpp"
 
-/// The models behind `fit_model`. Each needs training answers that vary, and at least one feature.
+/// The models behind `fit_model` that need numbers. Each needs training answers that vary, and a feature.
 namespace roughcut {
 
-/// From OpenCV.
-Fit fit_trees(const TrainingSet& fold, const Features& features, const ModelSettings& settings, bool forest);
-Fit fit_network(const TrainingSet& fold, const Features& features, const ModelSettings& settings);
-Fit fit_kmeans(const TrainingSet& fold, const Features& features, const ModelSettings& settings);
+Fit fit_tree(const TrainingSet& fold, const Features& features);
+Fit fit_forest(const TrainingSet& fold, const Features& features, const ModelSettings& settings);
+Fit fit_boosting(const TrainingSet& fold, const Features& features);
+/// With no hidden units, this is logistic or ridge regression.
+Fit fit_network(const TrainingSet& fold, const Features& features, std::size_t hidden_units,
+                std::uint64_t seed);
+Fit fit_kmeans(const TrainingSet& fold, const Features& features, std::uint64_t seed);
 
 /// Turns each row's logarithms of odds into probabilities.
 void softmax(std::vector<double>& scores, std::size_t classes);

@@ -1,10 +1,7 @@
 #include "evaluate/models.hpp"
 
-#include <linear.h>
-
 #include <algorithm>
 #include <functional>
-#include <memory>
 
 #include "evaluate/learners.hpp"
 #include "rules/learners.hpp"
@@ -13,55 +10,13 @@
 namespace roughcut {
 namespace {
 
+constexpr std::size_t hidden_units = 16;
+
 Fit fit_constant(const TrainingSet& fold) {
   const std::vector<double> means = fold.mean_outputs();
   Fit fit;
   for (std::size_t row = 0; row < fold.rows; ++row)
     fit.scores.insert(fit.scores.end(), means.begin(), means.end());
-  return fit;
-}
-
-/// One logistic model for each class against the rest, or ridge regression for a continuous target.
-Fit fit_linear(const TrainingSet& fold, const Features& features) {
-  static const bool silent = (set_print_string_function([](const char*) {}), true);
-  static_cast<void>(silent);
-  const auto bias_index = static_cast<int>(features.width + 1);
-  std::vector<feature_node> nodes;
-  std::vector<std::size_t> starts;
-  for (std::size_t row = 0; row < fold.rows; ++row) {
-    starts.push_back(nodes.size());
-    int index = 0;
-    for (const float cell : features.row(row)) {
-      if (++index; cell != 0) nodes.push_back({index, cell});
-    }
-    nodes.insert(nodes.end(), {{bias_index, 1}, {-1, 0}});
-  }
-  std::vector<feature_node*> rows;
-  rows.reserve(starts.size());
-  for (const std::size_t start : starts) rows.push_back(&nodes[start]);
-  const Moments unit = fold.classes > 0 ? Moments{0, 1} : moments_of(fold.answers);
-  std::vector<double> answers = fold.answers;
-  for (double& answer : answers) answer = (answer - unit.mean) / unit.deviation;
-
-  const problem task{static_cast<int>(answers.size()), bias_index, answers.data(), rows.data(), 1};
-  parameter settings{};
-  settings.solver_type = fold.classes > 0 ? L2R_LR : L2R_L2LOSS_SVR;
-  settings.eps = 1e-3;
-  settings.C = 1;
-  const auto destroy = [](model* trained) { free_and_destroy_model(&trained); };
-  const std::unique_ptr<model, decltype(destroy)> trained(train(&task, &settings), destroy);
-
-  Fit fit{std::vector<double>(fold.rows * fold.outputs())};
-  std::vector<double> chances(fold.classes);
-  for (std::size_t row = 0; row < fold.rows; ++row) {
-    if (fold.classes == 0) {
-      fit.scores[row] = unit.mean + unit.deviation * ::predict(trained.get(), rows[row]);
-      continue;
-    }
-    predict_probability(trained.get(), rows[row], chances.data());
-    for (int k = 0; k < trained->nr_class; ++k)
-      fit.scores[row * fold.classes + trained->label[k]] = chances[k];
-  }
   return fit;
 }
 
@@ -142,11 +97,12 @@ Fit scores_by(Model model, const TrainingSet& fold, const ModelSettings& setting
   if (model == Model::bayes) return fit_bayes(fold, discretized(fold, settings.cutting));
   if (model >= Model::id3) return fit_rules(model, fold, discretized(fold, settings.cutting));
   const Features features = make_features(fold, model != Model::kmeans);
-  if (features.width == 0) return fit_constant(fold);
-  if (model == Model::logistic) return fit_linear(fold, features);
-  if (model == Model::network) return fit_network(fold, features, settings);
-  if (model == Model::kmeans) return fit_kmeans(fold, features, settings);
-  return fit_trees(fold, features, settings, model == Model::forest);
+  if (features.empty()) return fit_constant(fold);
+  if (model == Model::tree) return fit_tree(fold, features);
+  if (model == Model::forest) return fit_forest(fold, features, settings);
+  if (model == Model::boosting) return fit_boosting(fold, features);
+  if (model == Model::kmeans) return fit_kmeans(fold, features, settings.seed);
+  return fit_network(fold, features, model == Model::network ? hidden_units : 0, settings.seed);
 }
 
 }  // namespace

@@ -10,10 +10,10 @@
 
 namespace roughcut {
 
-enum class Model { tree, forest, logistic, network, bayes, kmeans, id3, lem2, value_reduction };
+enum class Model { tree, forest, boosting, logistic, network, bayes, kmeans, id3, lem2, value_reduction };
 
-inline constexpr std::array<std::string_view, 9> model_names{
-    "tree", "forest", "logistic", "network", "bayes", "kmeans", "id3", "lem2", "value-reduction"};
+inline constexpr std::array<std::string_view, 10> model_names{
+    "tree", "forest", "boosting", "logistic", "network", "bayes", "kmeans", "id3", "lem2", "value-reduction"};
 
 constexpr bool suits_numbers(Model model) {
   return model <= Model::network;

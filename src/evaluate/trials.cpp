@@ -190,9 +190,9 @@ std::vector<Outcome> fit_models(const Run& run, const EvaluateConfig& config, Ex
   const auto key_of = [&](std::size_t task) {
     const Choice& choice = choices[task % choices.size()];
     const std::string model(model_names.at(static_cast<std::size_t>(model_of(task))));
-    return Journal::key("fit", digest_of(experiment, choice.round)
-                                   .with(choice.method, choice.columns, model, config.with_predictions,
-                                         pack(Outcome()).size()));
+    return Journal::key("model", digest_of(experiment, choice.round)
+                                     .with(choice.method, choice.columns, model, config.with_predictions,
+                                           pack(Outcome()).size()));
   };
   std::vector<Outcome> outcomes(config.models.size() * choices.size());
   run.monitor.expect({.phase = "fit", .most_cores = outcomes.size(), .every_rank_holds_all = true});

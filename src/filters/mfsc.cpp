@@ -1,6 +1,6 @@
 #include "filters/mfsc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -39,7 +39,7 @@ void Comm::sum(std::span<std::uint64_t> values) const {
 void Comm::sum(std::span<std::uint32_t> values) const {
   if (size_ == 1 || values.empty()) return;
   // Two to a word: no sum reaches 2^32, so nothing carries.
-  std::vector<std::uint64_t> words((values.size() + 1) / 2);
+  std::vector<std::uint64_t> words(values.size() / 2 + values.size() % 2);
   std::memcpy(words.data(), values.data(), values.size_bytes());
   sum(words);
   std::memcpy(values.data(), words.data(), values.size_bytes());

@@ -1,6 +1,6 @@
 #include "related/repeated_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

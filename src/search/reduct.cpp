@@ -1,6 +1,6 @@
 #include "search/reduct.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "table/discretize.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

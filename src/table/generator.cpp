@@ -1,6 +1,6 @@
 #include "table/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

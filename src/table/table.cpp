@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "error.hpp"
+#include "table/cleaning.hpp"
 #include "table/memory_budget.hpp"
 #include "table/sparse.hpp"
 #include "text/dictionary.hpp"
@@ -123,6 +124,29 @@ void make_dense(const Comm& comm, Table& table) {
       if (Column& column = table.columns[place]; is_sparse(column)) column = dense_copy(column);
     });
   });
+}
+
+Column sample_of(const Column& whole, std::span<const std::uint32_t> rows) {
+  if (whole.values.empty()) return whole;
+  if (whole.sparse.is_sparse()) {
+    Column copy = whole;
+    keep_rows(copy, rows);
+    return copy;
+  }
+  Column sample = whole.without_cells();
+  sample.values = at_rows(whole.values, rows);
+  if (whole.levels.empty()) return sample;
+  std::vector<std::int32_t> codes(whole.levels.size(), -1);
+  for (double& cell : sample.values) {
+    if (is_missing(cell)) continue;
+    const auto level = static_cast<std::size_t>(cell);
+    if (codes[level] < 0) {
+      codes[level] = static_cast<std::int32_t>(sample.levels.size());
+      sample.levels.push_back(whole.levels[level]);
+    }
+    cell = codes[level];
+  }
+  return sample;
 }
 
 }  // namespace roughcut

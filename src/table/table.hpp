@@ -52,4 +52,7 @@ auto from_owners(const Comm& comm, const Table& table, const Of& of) {
       [&](int place) { return of(table.columns[place]); }, table.is_worth_threads());
 }
 
+/// A copy of these rows of a column. A dense one has just the categories that they use.
+Column sample_of(const Column& whole, std::span<const std::uint32_t> rows);
+
 }  // namespace roughcut

@@ -1,6 +1,6 @@
 // Prints, as JSON, how fast one core runs the plainest loops that the engines are compared with.
 // An argument names the instruction set.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

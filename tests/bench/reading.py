@@ -1,4 +1,4 @@
-"""Reading speed and memory: CSV against pandas.read_csv, and the HDF5 table against CSV.
+"""Reading speed and memory: CSV against pandas.read_csv, and the HDF5 table and Parquet against CSV.
 
 Needs two idle cores, and 3 GB of temporary space for the default sizes.
 """
@@ -52,7 +52,7 @@ def load(path: Path, repeats: int, ranks: int = 0) -> tuple[float, float]:
     return min(run.json["seconds"]["read"] for run in runs), max(runs[0].peak_megabytes)
 
 
-def measure(folder: Path, shape: str, megabytes: int, repeats: int) -> Figures:
+def measure(folder: Path, shape: str, megabytes: int, repeats: int, parquet: bool) -> Figures:
     csv, table = folder / "table.csv", folder / "table.h5"
     write_table(csv, SHAPES[shape], megabytes)
     roughcut("convert", csv, "-o", table, "--overwrite")
@@ -68,6 +68,12 @@ def measure(folder: Path, shape: str, megabytes: int, repeats: int) -> Figures:
     verdict(f"{name}: CSV on two threads, times as fast as pandas", pandas / threads, at_least=2)
     verdict(f"{name}: CSV on two ranks, times as fast as pandas", pandas / ranks, at_least=2)
     verdict(f"{name}: HDF5, times as fast as CSV", threads / hdf5, at_least=5)
+    if parquet:
+        pandas_script = "import pandas, sys; pandas.read_csv(sys.argv[1]).to_parquet(sys.argv[2])"
+        timed(sys.executable, "-c", pandas_script, csv, folder / "table.parquet")
+        seconds, _ = load(folder / "table.parquet", repeats)
+        verdict(f"{name}: Parquet from pandas, seconds", seconds)
+        verdict(f"{name}: Parquet, times as fast as CSV", threads / seconds, at_least=3)
     verdict(f"{name}: a rank's share of the memory on two ranks", two_rank_megabytes / one_rank_megabytes)
     return Figures(threads, one_rank_megabytes)
 
@@ -76,11 +82,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, nargs=2, default=[100, 1000], help="the two file sizes")
     parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--parquet", action="store_true", help="needs a build with Arrow, and pyarrow")
     arguments = parser.parse_args()
     sizes = arguments.megabytes
     with tempfile.TemporaryDirectory() as folder:
         for shape in SHAPES:
-            small, large = (measure(Path(folder), shape, size, arguments.repeats) for size in sizes)
+            small, large = (
+                measure(Path(folder), shape, size, arguments.repeats, arguments.parquet) for size in sizes
+            )
             growth = sizes[1] / sizes[0]
             verdict(
                 f"{shape}: seconds a byte, large over small", large.csv_seconds / small.csv_seconds / growth

@@ -34,7 +34,7 @@ def wait_for(condition):
 
 class Running:
     def __init__(self, roughcut, *words, ranks=0, wrapper=(), stdin=subprocess.DEVNULL):
-        launcher = ["mpirun", "-q", "-n", str(ranks)] if ranks else []
+        launcher = ["mpirun", "-n", str(ranks)] if ranks else []
         self.process = subprocess.Popen(
             [*wrapper, *launcher, roughcut.path, *map(str, words)],
             cwd=roughcut.folder,

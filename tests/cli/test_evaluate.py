@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import metrics
+from sklearn import cluster, linear_model, metrics, tree
 
-MODELS = "tree,forest,logistic,network,bayes,kmeans,id3,lem2,value-reduction"
+MODELS = "tree,forest,logistic,network,boosting,bayes,kmeans,id3,lem2,value-reduction"
 
 
 def mixed(rows=300, seed=1):
@@ -36,7 +36,7 @@ def untimed(result):
 
 def test_every_model_learns_and_its_figures_are_right(roughcut):
     result, rows = predictions(roughcut, mixed(), "--models", MODELS)
-    assert len(result["results"]) == 18 and result["positive"] == "yes"
+    assert len(result["results"]) == 20 and result["positive"] == "yes"
     for one in result["results"]:
         folds = rows[(rows.model == one["model"]) & (rows.method == one["method"])]
         assert sorted(folds.row) == list(range(1, 301))
@@ -54,7 +54,7 @@ def test_every_model_learns_and_its_figures_are_right(roughcut):
                 for _, fold in folds.groupby("split")
             ]
             assert (one[key], one[key + "_sd"]) == pytest.approx((np.mean(each), np.std(each, ddof=1)))
-        assert np.trapz(one["roc"], dx=0.02) == pytest.approx(one["auc"], abs=0.01)
+        assert metrics.auc(np.linspace(0, 1, 51), one["roc"]) == pytest.approx(one["auc"], abs=0.01)
     folds = [fold for _, fold in rows[(rows.model == "logistic") & (rows.method == "all")].groupby("split")]
     hits = [(fold.actual == "yes").sum() for fold in folds]
     assert max(hits) - min(hits) <= 1 and {len(fold) for fold in folds} == {60}
@@ -62,6 +62,51 @@ def test_every_model_learns_and_its_figures_are_right(roughcut):
     assert result["results"][4]["lift"] == pytest.approx(np.mean(lifts))
     assert [one["selected"] for one in result["selections"]] == [["x", "kind"]] * 5
     assert (result["results"][1]["attributes"], result["results"][1]["stability"]) == (2, 1)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 4])
+def test_trees_and_linear_models_predict_as_scikit_learns(roughcut, classes):
+    random = np.random.default_rng(classes)
+    x = random.uniform(size=(700, 3))
+    number = x @ [3, -2, 1] + random.normal(scale=0.4, size=700)
+    y = pd.qcut(number, classes, labels=False) if classes else number
+    columns = {"a": x[:, 0], "b": x[:, 1], "c": x[:, 2], "y": y}
+    positive = ["--positive", 1] if classes == 2 else []
+    _, rows = predictions(roughcut, columns, "--methods", "all", "--models", "tree,logistic", *positive)
+    ours = {model: fold[fold.split == 1] for model, fold in rows.groupby("model")}
+    test = ours["tree"].row.to_numpy() - 1
+    train = np.setdiff1d(np.arange(700), test)
+    x = (x - x[train].mean(axis=0)) / x[train].std(axis=0)
+    if classes:
+        chances = linear_model.LogisticRegression(tol=1e-8).fit(x[train], y[train]).predict_proba(x[test])
+        expected = chances[:, 1] if classes == 2 else chances.max(axis=1)
+    else:
+        expected = linear_model.Ridge().fit(x[train], y[train]).predict(x[test])
+    assert ours["logistic"]["score" if classes else "prediction"].to_numpy() == pytest.approx(
+        expected, abs=5e-3
+    )
+    # In a small node, several columns split the training rows equally well.
+    grown = (tree.DecisionTreeClassifier if classes else tree.DecisionTreeRegressor)(random_state=1)
+    same = np.isclose(ours["tree"].prediction, grown.fit(x[train], y[train]).predict(x[test]))
+    assert same.mean() > (0.85 if classes else 0.5)
+
+
+def test_kmeans_finds_the_clusters_that_scikit_learn_does(roughcut):
+    random = np.random.default_rng(8)
+    y = np.arange(600) % 5
+    x = 2 * np.eye(5)[y] + random.normal(scale=0.6, size=(600, 5))
+    columns = {**{f"x{i}": x[:, i] for i in range(5)}, "y": y}
+    _, rows = predictions(roughcut, columns, "--methods", "all", "--models", "kmeans")
+    theirs = cluster.KMeans(5, n_init=10, random_state=1).fit_predict(x)
+    assert metrics.adjusted_rand_score(rows.prediction, theirs[rows.row - 1]) > 0.93
+
+
+def test_the_default_models_include_boosting_which_learns_an_interaction(roughcut):
+    x = np.random.default_rng(9).normal(size=(1000, 2))
+    columns = {"a": x[:, 0], "b": x[:, 1], "y": x[:, 0] * x[:, 1] > 0}
+    aucs = {one["model"]: one["auc"] for one in evaluate(roughcut, columns, "--methods", "all")["results"]}
+    assert list(aucs) == ["forest", "boosting", "logistic"]
+    assert min(aucs["forest"], aucs["boosting"]) > 0.98 and aucs["logistic"] < 0.6
 
 
 def test_same_bits_on_any_ranks_and_threads(roughcut):
@@ -149,8 +194,8 @@ def test_the_labels_of_a_test_table_change_no_prediction(roughcut):
 def test_a_continuous_target(roughcut):
     columns = mixed()
     columns["y"] = 1000 + 30 * columns["x"] + np.random.default_rng(6).normal(scale=5, size=300)
-    result, rows = predictions(roughcut, columns, "--models", "tree,forest,logistic,network,bayes")
-    assert len(result["results"]) == 8 and "left out" in result["notes"][-1]
+    result, rows = predictions(roughcut, columns, "--models", "tree,forest,boosting,logistic,network,bayes")
+    assert len(result["results"]) == 10 and "left out" in result["notes"][-1]
     for one in result["results"]:
         folds = rows[(rows.model == one["model"]) & (rows.method == one["method"])].groupby("split")
         r2 = [metrics.r2_score(fold.actual, fold.prediction) for _, fold in folds]

@@ -55,7 +55,7 @@ def test_the_package_runs_the_main_job(prefix, tmp_path):
 
 def test_the_package_names_what_it_needs(package):
     needs = output("dpkg-deb", "--field", package, "Depends")
-    assert all(name in needs for name in ("openmpi-bin", "libhdf5", "libboost-mpi", "libhwy", "libopencv-ml"))
+    assert all(name in needs for name in ("openmpi-bin", "libhdf5", "libboost-mpi", "libhwy", "libxgboost"))
     assert "-dev" not in needs
 
 

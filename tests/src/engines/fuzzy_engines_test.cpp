@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <omp.h>
 
@@ -320,7 +320,9 @@ TEST(SubsetClosure, AgreesWithSquaring) {
 }
 
 TEST(BlockEngine, SlicesOfARequestGiveTheSameBitsAsTheWhole) {
-  for_cases(6, {150, 300}, Closure::none, [](const Case& example) {
+  // A slice on a GPU has at least 1,024 rows for each rank.
+  const std::size_t rows = test_gpu() ? 1100 * test_comm().size() : 150;
+  for_cases(6, {rows, 2 * rows}, Closure::none, [](const Case& example) {
     const auto make = [&](const Tuning& tuning) {
       Table table = example.dealt();
       return block_scorer(test_comm(), example.scoring, table, tuning);
@@ -365,6 +367,8 @@ TEST(Grids, GiveTheBitsOfOneProcess) {
     }
   };
   for_cases(12, {2, 35, 300, 17, 530, 130}, Closure::none, check);
+  // A GPU takes several panels only of so many rows.
+  if (test_gpu()) for_cases(2, {9000}, Closure::none, check);
   for_cases(3, {5, 140, 33}, Closure::attribute, check);
   for_cases(5, {5, 140, 33, 20, 70}, Closure::subset, check);
 }
