@@ -1,6 +1,7 @@
 /// What must be settled before `main`, because libraries act as soon as they are loaded.
 
 #include <malloc.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -16,6 +17,18 @@ namespace {
   if (std::getenv("OMP_WAIT_POLICY") != nullptr) return;
   setenv("OMP_WAIT_POLICY", "passive", 0);
   setenv("GOMP_SPINCOUNT", "300", 0);
+}
+
+/// XGBoost brings the shared copy of that runtime, which starts sooner still. Under OMP_PLACES it binds this
+/// thread to one core, and the program's copy would take that for the only one.
+cpu_set_t cores_at_start;
+
+[[gnu::section(".preinit_array"), gnu::used]] void (*const note_cores)() = [] {
+  sched_getaffinity(0, sizeof cores_at_start, &cores_at_start);
+};
+
+[[gnu::constructor(101)]] void restore_cores() {
+  sched_setaffinity(0, sizeof cores_at_start, &cores_at_start);
 }
 
 /// Clusters limit the address space, of which each thread would reserve 8 MiB for its stack and 64 for its

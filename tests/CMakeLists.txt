@@ -24,8 +24,8 @@ set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive
     OMPI_MCA_orte_execute_quiet=1
-    # Open MPI 5's names for the launcher's settings.
-    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_prte_if_include=lo)
+    # Open MPI 5's name for oversubscribing.
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
 
 # The engines are tested alone, with no MPI, and on several ranks.
 file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp src/engines/*.cpp)

@@ -75,7 +75,7 @@ def test_a_build_without_arrow_says_how_to_get_one(roughcut, frame):
 def test_files_of_pandas_and_pyarrow_give_the_csvs_answer(roughcut, frame, ranks):
     folder = roughcut.folder
     frame.to_parquet(folder / "pandas.parquet")
-    labelled = frame.astype({"plan": "categorical", "visits": "Int16"}).set_index(
+    labelled = frame.astype({"plan": "category", "visits": "Int16"}).set_index(
         frame.churn.argsort().values
     )
     labelled.to_parquet(folder / "labelled.parquet", compression="zstd", row_group_size=700)
@@ -138,7 +138,7 @@ def test_types_and_nulls_come_from_the_schema(roughcut):
         "bytes": (pa.array([b"\xff\x01", None]), "categorical", "0xff01"),
         "key": (pa.array([uuid.UUID(int=255).bytes, None], pa.uuid()), "categorical", f"0x{255:032x}"),
         "day": (pa.array([moment.date(), None]), "numeric", "2024-03-01"),
-        "nanos": (pa.array([moment, None], pa.timestamp("ns")), "numeric", "2024-03-01T12:30:15"),
+        "nanos": (pa.array([moment, None], pa.timestamp("ns")), "numeric", "2024-03-01 12:30:15"),
         "zoned": (pa.array([0, None], pa.timestamp("s", "Asia/Tokyo")), "numeric", "1970-01-01"),
         "clock": (pa.array([moment.time(), None], pa.time32("ms")), "numeric", "12:30:15"),
         "span": (pa.array([datetime.timedelta(minutes=90), None]), "numeric", "01:30:00"),

@@ -254,8 +254,8 @@ def test_the_cost_model_recovers_known_costs(tmp_path):
             write(name, rows, ranks)
     tables = scaling_tables(tmp_path, "--rows", str(2**17), "--bandwidth", "0.1", "--latency", "100")
     assert {row[-1] for row in tables[1]} <= {"+0%", "-0%"}
-    # 0.336 + 0.655 s of CPU; ten hops of 13.1 MB and of 1,000 messages; and 26.2 MB of the table.
-    assert tables[2][-1][:3] == ["1,024", "1.0", "3.6"]
+    # 0.336 + 0.655 s of CPU; ten hops of 13.1 MB and of 1,000 messages; and a 32nd of the table's 26.2 MB.
+    assert tables[2][-1][:3] == ["1,024", "1.0", "3.3"]
 
 
 def test_the_scaling_experiment_under_sbatch(slurm, roughcut):

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from jobs import answer
 
 from jobs import answer
 
@@ -74,8 +75,10 @@ def test_a_fuzzy_selections_checkpoint_is_accepted(roughcut, method):
     assert resumed["steps"] == roughcut.json(*words)["steps"] != []
 
 
-def test_an_evaluations_trials_are_taken_up(roughcut):
+def test_an_evaluations_selections_are_taken_up_and_its_changed_model_is_fitted_again(roughcut):
     words = "evaluate", *TABLE, "--methods", "jmi", "--folds", 2, "--models", "tree"
-    # Even the trials' times are the stored ones, so none was done again.
-    resumed = roughcut.json(*words, "--checkpoint", "evaluate.checkpoint")
-    assert resumed["results"] == printed("evaluate")["results"]
+    resumed = roughcut.json(*words, "--checkpoint", "evaluate.checkpoint")["results"]
+    # Even the selections' times are the stored ones, so none was made again.
+    stored = printed("evaluate")["results"]
+    assert [one["select_seconds"] for one in resumed] == [one["select_seconds"] for one in stored]
+    assert answer(resumed) == answer(roughcut.json(*words)["results"])
