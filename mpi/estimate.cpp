@@ -45,20 +45,26 @@ std::vector<Sample> take_samples(Job& job, DryRun& dry_run, const std::function<
   return samples;
 }
 
-/// A phase's core-seconds on the whole table, as a power of the rows from 1 to 2.
+/// A phase's core-seconds on the whole table. With x the rows over the last sample's, whose time is t:
+///
+///     growth slower than x:    t (1 − a + a x), since a part of the time is fixed
+///     up to x^1.5:             t x^p, as for sorting and trees
+///     faster:                  t ((1 − b) x + b x²), since pairs of rows take over
 double whole_seconds(const DryRun& dry_run, const std::vector<Sample>& samples, const std::string& phase) {
-  const Sample& last = samples.back();
-  if (dry_run.is_whole()) return last.seconds.at(phase);
-  const Sample& first = samples[samples.size() - samples_fitted];
-  const auto rows = static_cast<double>(last.rows);
-  const auto whole = static_cast<double>(dry_run.whole_rows());
-  // A millisecond more on both sides keeps the clock's noise out of the power.
-  const double growth = (last.seconds.at(phase) + 1e-3) / (first.seconds.at(phase) + 1e-3);
-  const double power =
-      std::clamp(std::log(growth) / std::log(rows / static_cast<double>(first.rows)), 1.0, 2.0);
+  const double t = samples.back().seconds.at(phase);
+  if (dry_run.is_whole()) return t;
+  const double x = static_cast<double>(dry_run.whole_rows()) / static_cast<double>(samples.back().rows);
+  // The share of t that a sample took with so many halvings. A millisecond more keeps the clock's noise out.
+  const auto share = [&](std::size_t halvings) {
+    return (samples[samples.size() - 1 - halvings].seconds.at(phase) + 1e-3) / (t + 1e-3);
+  };
+  const double p = -std::log2(share(2)) / 2;
+  // Time that hardly grows may mean that the engine has changed its way, which says nothing of larger tables.
+  if (p > 0.5 && p < 1) return t * std::lerp(1, x, (1 - share(2)) / 0.75);
   // Preparing sorts each column, and a sample that outgrows the cache would make that look worse.
   const bool compares_rows = phase != "prepare" && phase != "scale" && phase != "alone";
-  return last.seconds.at(phase) * std::pow(whole / rows, compares_rows && !dry_run.is_linear ? power : 1);
+  if (p < 1 || !compares_rows || dry_run.is_linear) return t * x;
+  return p < 1.5 ? t * std::pow(x, p) : t * std::lerp(x, x * x, std::clamp(2 - 4 * share(1), 0.0, 1.0));
 }
 
 double seconds_on(const DryRun& dry_run, const std::vector<Sample>& samples, std::size_t ranks,

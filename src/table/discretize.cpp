@@ -9,6 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "parallel/owners.hpp"
 #include "table/cleaning.hpp"
 #include "table/discretize_mdl.hpp"
 #include "table/equal_width.hpp"
@@ -55,6 +56,8 @@ std::vector<double> find_cuts(const Ranking& ranking, std::span<const std::int32
 
 /// The code of each of a column's levels.
 std::vector<Code> level_codes(const Coding& coding, const std::vector<std::string>& levels) {
+  // As for the table that the coding was learned on, where a column may have millions.
+  if (levels == coding.categories) return first_places<Code>(levels.size());
   std::unordered_map<std::string_view, Code> known;
   for (Code code = 0; code < coding.categories.size(); ++code) known.emplace(coding.categories[code], code);
   std::vector<Code> codes;

@@ -11,14 +11,15 @@ from measure import roughcut
 
 # Name, the table's kind, rows and columns, and the command.
 JOBS = [
-    ("loo, wide", "churn", 200_000, 230, "select"),
-    ("loo, narrow", "mixed", 2_000_000, 12, "select"),
-    ("hu", "mixed", 60_000, 30, "select --method hu"),
-    ("cebarknc", "churn", 200_000, 77, "select --method cebarknc"),
-    ("pawlak", "mixed", 1_000_000, 30, "select --method pawlak --discretize frequency"),
-    ("mear", "dense", 300_000, 30, "select --method mear"),
-    ("jmi", "mixed", 1_000_000, 30, "select --method jmi"),
-    ("evaluate", "mixed", 20_000, 20, "evaluate --methods jmi --models forest,logistic --trees 20"),
+    ("loo, wide", "churn", 1_500_000, 230, "select"),
+    ("loo, narrow", "mixed", 8_000_000, 12, "select"),
+    ("exhaustive", "mixed", 16_000, 40, "select --exhaustive"),
+    ("hu", "dense", 26_000, 40, "select --method hu"),
+    ("cebarknc", "churn", 800_000, 77, "select --method cebarknc"),
+    ("pawlak", "mixed", 3_000_000, 30, "select --method pawlak --discretize frequency"),
+    ("mear", "dense", 600_000, 30, "select --method mear"),
+    ("jmi", "mixed", 3_000_000, 30, "select --method jmi"),
+    ("evaluate", "mixed", 24_000, 20, "evaluate --methods jmi"),
 ]
 
 
