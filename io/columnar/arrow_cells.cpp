@@ -59,17 +59,17 @@ struct CellWriter {
                 row);
   }
 
-  arrow::Status Visit(const arrow::NullArray& /*array*/) const {  // NOLINT(readability-identifier-naming)
+  arrow::Status Visit(const arrow::NullArray& /*array*/) const {
     std::fill(cells.begin(), cells.end(), missing_cell);
     return arrow::Status::OK();
   }
 
-  arrow::Status Visit(const arrow::ExtensionArray& array) const {  // NOLINT(readability-identifier-naming)
+  arrow::Status Visit(const arrow::ExtensionArray& array) const {
     return arrow::VisitArrayInline(*array.storage(), this);
   }
 
   /// Each value is looked up where it first occurs.
-  arrow::Status Visit(const arrow::DictionaryArray& array) const {  // NOLINT(readability-identifier-naming)
+  arrow::Status Visit(const arrow::DictionaryArray& array) const {
     const auto& values = dynamic_cast<const arrow::BinaryArray&>(*array.dictionary());
     std::vector<double> cell_of(values.length());
     const auto set_by = [&](const auto& code_at) {
@@ -88,7 +88,7 @@ struct CellWriter {
   }
 
   template <class Array>
-  arrow::Status Visit(const Array& array) const {  // NOLINT(readability-identifier-naming)
+  arrow::Status Visit(const Array& array) const {
     using Type = typename Array::TypeClass;
     [[maybe_unused]] const auto& type = static_cast<const Type&>(*array.type());
     if constexpr (std::is_same_v<Type, arrow::BooleanType>) {
