@@ -111,8 +111,10 @@ struct CellWriter {
       set_each(array, [&](std::int64_t row) { return real(array.Value(row), row); });
     } else if constexpr (arrow::is_decimal_type<Type>::value) {
       using Decimal = typename arrow::TypeTraits<Type>::CType;
+      const double power_of_ten = std::pow(10.0, type.scale());
       set_each(array, [&](std::int64_t row) {
-        const double cell = Decimal(array.GetValue(row)).ToDouble(type.scale());
+        // Both are exact up to 15 digits, so 0.3 is the double that "0.3" is. Arrow's own scaling is not.
+        const double cell = Decimal(array.GetValue(row)).ToDouble(0) / power_of_ten;
         return std::abs(cell) < largest_exact_whole ? cell : word(array.FormatValue(row), row);
       });
     } else if constexpr (std::is_same_v<Type, arrow::Date32Type>) {
@@ -140,6 +142,11 @@ ColumnLayout layout_of(const arrow::DataType& type) {
   const Type::type id = type.id();
   if (id == Type::EXTENSION)
     return layout_of(*dynamic_cast<const arrow::ExtensionType&>(type).storage_type());
+  if (id == Type::DICTIONARY) {
+    const arrow::DataType& values = *dynamic_cast<const arrow::DictionaryType&>(type).value_type();
+    // As categories, dates would be named by their seconds.
+    if (layout_of(values).quantity != Quantity::number) return layout_of(values);
+  }
   ColumnLayout layout{.name = "", .may_hold_codes = false};
   if (id == Type::DICTIONARY || id == Type::BOOL) {
     layout.declared = Declared::categories;

@@ -5,6 +5,7 @@
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/file_reader.h>
+#include <parquet/statistics.h>
 
 #include "columnar/arrow_cells.hpp"
 #include "columnar/parquet.hpp"
@@ -55,7 +56,9 @@ class Reader {
       const std::string& name = schema_->field(field)->name();
       if (!is_utf8(name)) throw std::runtime_error("a column's name is not UTF-8");
       layout.columns.push_back(layout_of(*schema_->field(field)->type()));
-      layout.columns.back().name = composed(trim(name));
+      ColumnLayout& column = layout.columns.back();
+      column.name = composed(trim(name));
+      if (column.declared != Declared::nested && is_all_null(field)) column.declared = Declared::no_values;
     }
     if (std::cmp_less(fields_.size(), schema_->num_fields()))
       layout.notes.emplace_back("left out the row labels of pandas");
@@ -85,6 +88,20 @@ class Reader {
   }
 
  private:
+  /// As far as the footer tells.
+  bool is_all_null(int field) const {
+    if (schema_->field(field)->type()->id() == arrow::Type::NA) return true;
+    for (int group = 0; group < metadata_->num_row_groups(); ++group) {
+      const auto rows = metadata_->RowGroup(group);
+      const auto facts =
+          rows->ColumnChunk(reader_->manifest().schema_fields[field].column_index)->statistics();
+      if (rows->num_rows() > 0 &&
+          !(facts && facts->HasNullCount() && facts->null_count() == rows->num_rows()))
+        return false;
+    }
+    return true;
+  }
+
   /// The types that the writer had. Arrow's reader would forget a dictionary of numbers, and here it is asked
   /// to give all text as dictionaries.
   std::shared_ptr<arrow::Schema> written_schema() const {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <set>
 
 #include "error.hpp"
 #include "read/signatures.hpp"
@@ -38,7 +39,24 @@ bool is_parquet(const fs::path& path) {
   return !file.is_open() || path.extension() == ".parquet" || starts_like_parquet(head);
 }
 
-void add_files(const TablePath& folder, std::vector<TablePath>& files, std::vector<std::string>& others) {
+/// Such a table keeps the files of its earlier versions, and only its log says which count.
+void refuse_versioned_table(const fs::path& folder) {
+  const char* kind = fs::exists(folder / "_delta_log") ? "a Delta Lake"
+                     : fs::exists(folder / ".hoodie")  ? "a Hudi"
+                     : fs::is_directory(folder / "metadata") && fs::is_directory(folder / "data")
+                         ? "an Iceberg"
+                         : nullptr;
+  if (kind == nullptr) return;
+  throw Error(ExitCode::bad_data,
+              "{} is {} table, whose folder also holds rows that were deleted or replaced; export it as "
+              "plain Parquet",
+              folder.string(), kind);
+}
+
+/// `seen` are the real paths so far, so that a link such as latest/ does not bring the same rows again.
+void add_files(const TablePath& folder, std::set<fs::path>& seen, std::vector<TablePath>& files,
+               std::vector<std::string>& others) {
+  refuse_versioned_table(folder.path);
   std::vector<fs::path> entries(fs::directory_iterator(folder.path), {});
   std::sort(entries.begin(), entries.end(),
             [](const auto& a, const auto& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
@@ -46,6 +64,7 @@ void add_files(const TablePath& folder, std::vector<TablePath>& files, std::vect
     const std::string name = entry.filename();
     const std::size_t sign = name.find('=');
     if (name.starts_with('.') || (name.starts_with('_') && sign == std::string::npos)) continue;
+    if (!seen.insert(fs::weakly_canonical(entry)).second) continue;
     TablePath inner{entry, folder.partitions};
     if (!fs::is_directory(entry)) {
       fs::is_regular_file(entry) && is_parquet(entry) ? files.push_back(inner) : others.push_back(entry);
@@ -58,7 +77,7 @@ void add_files(const TablePath& folder, std::vector<TablePath>& files, std::vect
       inner.partitions.emplace_back(composed(unescaped(name.substr(0, sign))),
                                     text == "__HIVE_DEFAULT_PARTITION__" ? "" : text);
     }
-    add_files(inner, files, others);
+    add_files(inner, seen, files, others);
   }
 }
 
@@ -74,7 +93,8 @@ std::vector<TablePath> files_of(const std::vector<std::string>& paths, std::vect
     const std::size_t before = files.size();
     std::vector<std::string> others;
     try {
-      add_files({path}, files, others);
+      std::set seen{fs::canonical(path)};
+      add_files({path}, seen, files, others);
     } catch (const fs::filesystem_error& fault) {
       throw Error(ExitCode::no_input, "cannot read {}: {}", fault.path1().string(), fault.code().message());
     }

@@ -15,8 +15,9 @@
 namespace roughcut {
 
 /// What a file says that a column is. `text` may be dates or numbers that another program failed to read.
-/// `nested` cells are lists or records, and cannot be read.
-enum class Declared : std::uint8_t { nothing, numbers, categories, text, nested };
+/// `nested` cells are lists or records, and cannot be read. A column with `no_values` leaves its type to
+/// other parts.
+enum class Declared : std::uint8_t { nothing, numbers, categories, text, nested, no_values };
 
 /// How a parser stores a column's cells.
 enum class Storage : std::uint8_t { numbers, words, dropped };

@@ -10,6 +10,7 @@
 #include "error.hpp"
 #include "read/spellings.hpp"
 #include "result/read_soundly.hpp"
+#include "text/unicode.hpp"
 
 namespace roughcut {
 
@@ -46,7 +47,14 @@ Options::Values given_reading_options(const Options& options) {
 }
 
 void match_spellings(const Options& options, const std::vector<std::string>& known, Column& column) {
-  if (column.levels.empty() || read_settings(options).spellings != Spellings::merge) return;
+  // A file of booleans does not say how the first table spelled them.
+  const auto is_truth = [](const std::string& text) {
+    return folded(text) == "true" || folded(text) == "false";
+  };
+  const bool holds_truths = std::all_of(known.begin(), known.end(), is_truth);
+  if (column.levels.empty() || read_settings(options).spellings.value_or(
+                                   holds_truths ? Spellings::merge : Spellings::keep) != Spellings::merge)
+    return;
   const std::unordered_set<std::string_view> exact(known.begin(), known.end());
   std::vector<std::string_view> all(known.begin(), known.end());
   all.insert(all.end(), column.levels.begin(), column.levels.end());

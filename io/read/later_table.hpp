@@ -29,7 +29,8 @@ void carry_over(const StoredOptions& stored, Options& options, bool same_files =
 /// The reading options that were given and hold for any other table of the run: all but --labels.
 Options::Values given_reading_options(const Options& options);
 
-/// Under --spellings merge, gives the column's categories the spellings that they have in `known`.
+/// Under --spellings merge, or for true and false, gives the column's categories the spellings that they have
+/// in `known`.
 void match_spellings(const Options& options, const std::vector<std::string>& known, Column& column);
 
 }  // namespace roughcut

@@ -34,6 +34,8 @@ struct ReadSettings {
   bool one_column = false;
   /// Whether the run has such a file.
   bool has_labels = false;
+  /// Whether to ask about any whole number that a double would round, and not just those that become equal.
+  bool keeps_digits = false;
   bool usual_gap_marks = true;
   std::vector<std::string> given_gap_marks;
 

@@ -114,7 +114,11 @@ void make_numbers(RawColumn& raw, const std::vector<double>& word_values, const 
   replace_words(column.values, word_values);
   for (const std::string& mark : rules.settings.given_gap_marks) {
     if (const auto value = number_value(mark, rules.file.decimal.value_or('.'))) {
-      std::replace(column.values.begin(), column.values.end(), *value, missing_cell);
+      // A file may store it in single precision.
+      const double single = rules.file.format == Format::parquet ? static_cast<float>(*value) : *value;
+      std::replace_if(
+          column.values.begin(), column.values.end(),
+          [&](double cell) { return cell == *value || cell == single; }, missing_cell);
     }
   }
   if (column.quantity != Quantity::number) return;

@@ -147,9 +147,15 @@ class WordReader {
     if (rules_.forced == ColumnType::numeric || rules_.layout().declared == Declared::numbers) return;
     std::unordered_map<double, std::uint32_t> seen;
     for (const std::uint32_t code : known_) {
-      const std::string_view text = words_.text(code);
-      if (!(reading.values[code] >= first_inexact_whole) || !std::all_of(text.begin(), text.end(), is_digit))
+      const std::string_view text = words_.text(code).substr(words_.text(code).starts_with('-') ? 1 : 0);
+      if (!(std::abs(reading.values[code]) >= first_inexact_whole) ||
+          !std::all_of(text.begin(), text.end(), is_digit))
         continue;
+      if (rules_.settings.keeps_digits && fmt::format("{:.0f}", std::abs(reading.values[code])) != text) {
+        return ask_for_type(reading, code,
+                            fmt::format("'{}' has too many digits to be kept as a number", excerpt(text)),
+                            "rounds it");
+      }
       if (seen.emplace(reading.values[code], code).second) continue;
       ask_for_type(reading, code,
                    fmt::format("'{}' has too many digits to tell it from '{}' as a number", excerpt(text),

@@ -26,7 +26,8 @@ void run(Job& job) {
   // The next program in a pipeline could not read HDF5.
   const bool is_stream = job.comm.broadcast_value(output && output->is_stream(), 0);
   const TableFormat format = format_named(name, is_stream ? TableFormat::text : TableFormat::hdf5);
-  ColumnChoice choice;
+  // Other programs read Parquet, and may join on its serial numbers.
+  ColumnChoice choice{.keeps_digits = format == TableFormat::parquet};
   if (job.options.has("ignore")) {
     choice.places = [&](const std::vector<std::string>& names, const std::string& /*labels*/) {
       std::vector<std::size_t> places = first_places<std::size_t>(names.size());

@@ -159,7 +159,9 @@ LoadedTable load_table(Job& job, const Options& options, const std::vector<std::
   const MemoryBudget budget = budget_for(comm, options);
   // Of a sparse file, only the chosen columns are spread over all rows.
   std::vector<SparseRows> listed;
-  TableFiles files(comm, job.console, paths, read_settings(options), budget,
+  ReadSettings settings = read_settings(options);
+  settings.keeps_digits = choice.keeps_digits;
+  TableFiles files(comm, job.console, paths, std::move(settings), budget,
                    choice.places || choice.keeps_sparse ? &listed : nullptr, choice.expected,
                    choice.needs_unlisted);
   std::optional<TableFiles> labels;

@@ -41,6 +41,8 @@ struct ColumnChoice {
   bool keeps_sparse = false;
   /// Unset, a LIBSVM file may lose the columns that no row lists, other than the expected ones.
   bool needs_unlisted = true;
+  /// See ReadSettings.
+  bool keeps_digits = false;
 };
 
 /// Collective. Reads these files as parts of one table: each rank parses its share of the rows, and then

@@ -14,6 +14,7 @@ namespace {
 void open_parquet(const Comm& comm, const TablePath& file, Part& part) {
   comm.together([&] { part.layout = parquet_layout(file.path); });
   std::vector<ColumnLayout>& columns = part.layout.columns;
+  if (columns.empty()) return;
   for (const auto& partition : file.partitions) {
     const auto is_it = [&](const ColumnLayout& column) { return column.name == partition.first; };
     if (std::any_of(columns.begin(), columns.end(), is_it)) continue;

@@ -19,8 +19,8 @@ constexpr int line_bits = 44;
 
 /// For a column that two parts declare so.
 Declared declared_by_both(Declared a, Declared b) {
-  if (a == b || a == Declared::nested) return a;
-  if (b == Declared::nested) return b;
+  if (a == b || a == Declared::nested || b == Declared::no_values) return a;
+  if (b == Declared::nested || a == Declared::no_values) return b;
   const auto is_words = [](Declared one) { return one == Declared::categories || one == Declared::text; };
   return is_words(a) && is_words(b) ? Declared::categories : Declared::nothing;
 }
@@ -38,8 +38,13 @@ TableFiles::TableFiles(const Comm& comm, Console& console, const std::vector<std
   name_ = input_name(paths.front());
   for (const TablePath& file : files) {
     parts_.push_back(open_part(comm, file, settings_, budget.bytes));
-    if (parts_.back().layout.columns.empty()) refuse_empty(parts_.back().name);
+    const FileLayout& layout = parts_.back().layout;
+    if (!layout.columns.empty()) continue;
+    if (layout.format != Format::parquet) refuse_empty(parts_.back().name);
+    // An empty DataFrame is written with no columns.
+    parts_.pop_back();
   }
+  if (parts_.empty()) refuse_empty(name_);
   if (can_stay_sparse()) {
     for (Part& part : parts_) part.sparse = sparse;
   }
@@ -95,8 +100,21 @@ void TableFiles::join_layout(const Part& part) {
                   "column {} is '{}' in {} but '{}' before it; parts of one table need the same columns",
                   place + 1, excerpt(column.name), part.name, excerpt(joined.name));
     }
+    const auto has_quantity = [](const ColumnLayout& one) {
+      return one.declared == Declared::numbers || one.declared == Declared::nothing;
+    };
+    if (own.format == Format::parquet && layout_.format == Format::parquet && has_quantity(joined) &&
+        has_quantity(column) && joined.quantity != column.quantity) {
+      constexpr std::array kinds{"numbers", "dates", "times"};
+      throw Error(ExitCode::bad_data,
+                  "'{}' holds {} in {} but {} before it; parts of one table need the same types",
+                  excerpt(column.name), kinds.at(static_cast<std::size_t>(column.quantity)), part.name,
+                  kinds.at(static_cast<std::size_t>(joined.quantity)));
+    }
+    if (joined.declared == Declared::no_values ||
+        (joined.quantity == Quantity::number && column.declared != Declared::no_values))
+      joined.quantity = column.quantity;
     joined.declared = declared_by_both(joined.declared, column.declared);
-    joined.quantity = std::max(joined.quantity, column.quantity);
     joined.may_hold_codes = joined.may_hold_codes && column.may_hold_codes;
     // Any part may store some cells as numbers.
     joined.storage = Storage::numbers;

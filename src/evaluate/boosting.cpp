@@ -38,10 +38,9 @@ Handle matrix_of_first(const Features& features, std::size_t rows) {
 }  // namespace
 
 Fit fit_boosting(const TrainingSet& fold, const Features& features) {
-  const Moments unit = fold.classes > 0 ? Moments{0, 1} : moments_of(fold.answers);
+  const Moments unit = unit_of_answers(fold);
   std::vector<float> labels;
-  for (const double answer : fold.answers)
-    labels.push_back(static_cast<float>((answer - unit.mean) / unit.deviation));
+  for (const double answer : fold.answers) labels.push_back(static_cast<float>(unit.standardised(answer)));
   const Handle training = matrix_of_first(features, labels.size());
   check(XGDMatrixSetInfoFromInterface(training.get(), "label",
                                       array_interface(labels.data(), labels.size(), 1).c_str()));
@@ -64,7 +63,7 @@ Fit fit_boosting(const TrainingSet& fold, const Features& features) {
   set("max_depth", 6);
   set("eta", 0.15);
   // A leaf's least sum of Hessians. That is its rows for a number, and at most a quarter of them for a class.
-  set("min_child_weight", fold.classes > 0 ? 0.5 : 10);
+  set("min_child_weight", fold.classes > 0 ? 0.5 : 20);
   set("nthread", 1);
   set("verbosity", 0);
   for (int round = 0; round < rounds; ++round)
@@ -81,7 +80,7 @@ Fit fit_boosting(const TrainingSet& fold, const Features& features) {
   Fit fit;
   for (const float score : std::span(said, shape[0] * shape[1])) {
     if (fold.classes == 2) fit.scores.push_back(1 - score);
-    fit.scores.push_back(unit.mean + unit.deviation * score);
+    fit.scores.push_back(unit.restored(score));
   }
   return fit;
 }

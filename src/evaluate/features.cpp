@@ -39,7 +39,7 @@ class Encoder {
     const Moments moments = moments_of(values.first(training_));
     if (moments.deviation > 0) {
       add([&](std::size_t row) {
-        const double z = is_missing(values[row]) ? 0 : (values[row] - moments.mean) / moments.deviation;
+        const double z = is_missing(values[row]) ? 0 : moments.standardised(values[row]);
         const double excess = std::min(std::abs(z) - farthest_plain, 1e300);
         return excess > 0 ? std::copysign(farthest_plain + std::log1p(excess), z) : z;
       });

@@ -17,6 +17,10 @@ Features make_features(const TrainingSet& fold, bool may_use_answers);
 struct Moments {
   double mean = 0;
   double deviation = 0;
+
+  /// To standard units and back, in halves, so that no finite value overflows on the way.
+  double standardised(double value) const { return (value / 2 - mean / 2) / deviation * 2; }
+  double restored(double z) const { return (mean / 2 + deviation / 2 * z) * 2; }
 };
 Moments moments_of(std::span<const double> values);
 

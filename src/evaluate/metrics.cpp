@@ -12,8 +12,8 @@ namespace {
 using Values = std::span<const double>;
 
 template <class Term>
-double mean_of(Values truth, Values said, const Term& term) {
-  double sum = 0;
+auto mean_of(Values truth, Values said, const Term& term) {
+  decltype(term(0, 0) + 0.0) sum = 0;
   for (std::size_t row = 0; row < truth.size(); ++row) sum += term(truth[row], said[row]);
   return sum / static_cast<double>(truth.size());
 }
@@ -23,7 +23,9 @@ double accuracy(Values truth, Values said) {
 }
 
 double rmse(Values truth, Values said) {
-  return std::sqrt(mean_of(truth, said, [](double a, double b) { return (a - b) * (a - b); }));
+  // The square of a double may not fit one.
+  const auto square = [](long double a, long double b) { return (a - b) * (a - b); };
+  return static_cast<double>(std::sqrt(mean_of(truth, said, square)));
 }
 
 void judge_classes(Values truth, Values said, std::size_t classes, std::size_t positive, Figures& figures) {

@@ -82,7 +82,7 @@ class Network {
   Network(const TrainingSet& fold, const Features& features, std::size_t hidden_units)
       : fold_(fold),
         features_(features),
-        target_(fold.classes > 0 ? Moments{0, 1} : moments_of(fold.answers)),
+        target_(unit_of_answers(fold)),
         hidden_(features.size(), hidden_units, 0),
         output_(hidden_units > 0 ? hidden_units : features.size(), fold.classes > 2 ? fold.classes : 1,
                 hidden_.end()),
@@ -105,8 +105,7 @@ class Network {
       const std::size_t rows = std::min(batch_rows, fold_.rows - first);
       forward(weights, first, rows);
       for (std::size_t row = 0; row < rows; ++row) {
-        for (const double score : outputs_of(row))
-          fit.scores.push_back(target_.mean + target_.deviation * score);
+        for (const double score : outputs_of(row)) fit.scores.push_back(target_.restored(score));
       }
     }
     return fit;
@@ -142,7 +141,7 @@ class Network {
     for (std::size_t row = 0; row < rows; ++row) {
       const std::vector<double>& said = outputs_of(row);
       const auto error = [&](std::size_t k) {
-        return said[k] - (fold_.ideal(first_row + row, k) - target_.mean) / target_.deviation;
+        return said[k] - target_.standardised(fold_.ideal(first_row + row, k));
       };
       for (std::size_t k = first; k < said.size(); ++k)
         output_.slopes[k - first][row] = static_cast<float>(error(k));

@@ -48,7 +48,7 @@ class Grower {
   Grower(const TrainingSet& fold, const Features& features, std::size_t features_a_split)
       : fold_(fold),
         features_a_split_(features_a_split),
-        mean_(fold.classes > 0 ? 0 : fold.mean_outputs()[0]),
+        unit_(unit_of_answers(fold)),
         smallest_split_(
             std::max<std::size_t>(
                 1, static_cast<std::size_t>(leaf_share * static_cast<double>(fold.training_rows()))) +
@@ -71,7 +71,7 @@ class Grower {
       if (weight > 0) {
         examples.push_back(fold_.classes > 0
                                ? Example{row, static_cast<std::uint32_t>(answer), weight, weight}
-                               : Example{row, 0, weight, weight * (answer - mean_)});
+                               : Example{row, 0, weight, weight * unit_.standardised(answer)});
       }
     }
     grow_node(examples, rows_, 0, random);
@@ -79,7 +79,7 @@ class Grower {
   }
 
   Fit mean_of_trees() {
-    for (double& score : scores_) score = mean_ + score / trees_;
+    for (double& score : scores_) score = unit_.restored(score / trees_);
     return {std::move(scores_)};
   }
 
@@ -198,8 +198,7 @@ class Grower {
   const TrainingSet& fold_;
   std::vector<Binned> features_;
   std::size_t features_a_split_;
-  /// Is taken off a continuous target, whose squares would otherwise cancel.
-  double mean_;
+  Moments unit_;
   std::size_t smallest_split_;
   std::vector<int> feature_order_;
   std::vector<std::uint32_t> rows_;

@@ -64,7 +64,9 @@ def learner_for(model: str, x: Any, training_rows: int, is_number: bool) -> Any:
     if model == "logistic":
         return Ridge() if is_number else LogisticRegression()
     if model == "network":
-        return (MLPRegressor if is_number else MLPClassifier)((16,), activation="tanh", random_state=1)
+        return (MLPRegressor if is_number else MLPClassifier)(
+            hidden_layer_sizes=(16,), activation="tanh", random_state=1
+        )
     return CategoricalNB(min_categories=x.max(axis=0).astype(int) + 1)
 
 

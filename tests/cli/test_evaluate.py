@@ -203,6 +203,15 @@ def test_a_continuous_target(roughcut):
     assert "continuous" in roughcut.error(64, "evaluate", "table.csv", "--target", "y", "--models", "bayes")
 
 
+@pytest.mark.parametrize("scale", [2.0**-1000, 2.0**1020])
+def test_a_targets_unit_changes_no_r2(roughcut, scale):
+    columns = mixed()
+    words = "--methods", "all", "--models", "tree,forest,boosting,logistic,network", "--target-type", "number"
+    y = columns["x"] + np.random.default_rng(6).normal(size=300)
+    plain, scaled = (evaluate(roughcut, columns | {"y": y * unit}, *words)["results"] for unit in (1, scale))
+    assert [one["r2"] for one in scaled] == pytest.approx([one["r2"] for one in plain], abs=1e-6)
+
+
 @pytest.mark.parametrize("where", ["labels", "values"])
 def test_noise_corrupts_training_rows_alone(roughcut, where):
     cells = np.random.default_rng(7).integers(3, size=(600, 4))

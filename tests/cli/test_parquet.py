@@ -75,9 +75,7 @@ def test_a_build_without_arrow_says_how_to_get_one(roughcut, frame):
 def test_files_of_pandas_and_pyarrow_give_the_csvs_answer(roughcut, frame, ranks):
     folder = roughcut.folder
     frame.to_parquet(folder / "pandas.parquet")
-    labelled = frame.astype({"plan": "category", "visits": "Int16"}).set_index(
-        frame.churn.argsort().values
-    )
+    labelled = frame.astype({"plan": "category", "visits": "Int16"}).set_index(frame.churn.argsort().values)
     labelled.to_parquet(folder / "labelled.parquet", compression="zstd", row_group_size=700)
     gaps = pyarrow.csv.ConvertOptions(strings_can_be_null=True)
     table = pyarrow.csv.read_csv(folder / "t.csv", convert_options=gaps)
@@ -111,6 +109,54 @@ def test_several_files_and_folders_are_one_table(roughcut, frame, ranks):
 
 
 @with_arrow
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_part_without_values_has_no_say_in_a_type(roughcut, place):
+    (roughcut.folder / "set").mkdir()
+    day = datetime.date(2024, 1, 2)
+    write(
+        roughcut,
+        {"n": [1, 2], "region": ["NA", "EU"], "code": ["10", "20"], "day": [day, day]},
+        "set/1.parquet",
+    )
+    expected = types_of(roughcut, "set")
+    for gaps in (pa.nulls(1), pa.nulls(1, pa.float64())):
+        write(roughcut, {"n": [3], "region": gaps, "code": gaps, "day": gaps}, f"set/{place}.parquet")
+        pd.DataFrame().to_parquet(roughcut.folder / "set/3.parquet")
+        assert types_of(roughcut, "set") == expected
+        assert sorted(as_text(roughcut, "set", ranks=2)[1:]) == [
+            "1,NA,10,2024-01-02",
+            "2,EU,20,2024-01-02",
+            "3,,,",
+        ]
+    write(roughcut, {"n": [3], "region": ["EU"], "code": ["10"], "day": [1704153600]}, f"set/{place}.parquet")
+    assert "need the same types" in roughcut.error(65, "inspect", "set")
+
+
+@with_arrow
+def test_a_folder_gives_no_row_twice(roughcut):
+    (roughcut.folder / "set/2024").mkdir(parents=True)
+    write(roughcut, {"x": [1, 2]}, "set/2024/a.parquet")
+    (roughcut.folder / "set/latest").symlink_to("2024")
+    (roughcut.folder / "set/2024/up").symlink_to("..")
+    assert as_text(roughcut, "set") == ["x", "1", "2"]
+    (roughcut.folder / "set/_delta_log").mkdir()
+    assert "Delta Lake" in roughcut.error(65, "inspect", "set", ranks=2)
+
+
+@with_arrow
+def test_rules_from_csv_hold_for_its_booleans_and_decimals(roughcut):
+    rates = ["0.3", "0.7", "1.1"] * 10
+    flags = [row % 2 == 0 for row in range(30)]
+    answers = [flag and rate == "0.3" or not flag and rate == "0.7" for flag, rate in zip(flags, rates)]
+    columns = {"rate": rates, "flag": [str(f).lower() for f in flags], "y": [str(a).upper() for a in answers]}
+    roughcut.run("rules", roughcut.table(columns), "--target", "y", "--discretize", "none", "-o", "r.h5")
+    name = write(roughcut, {"rate": [decimal.Decimal(rate) for rate in rates], "flag": flags, "y": answers})
+    assert roughcut.json("predict", "r.h5", name, "-o", "p.csv")["accuracy"] == 1
+    name = write(roughcut, {"x": pa.array([-999.9, 1.5], pa.float32()), "row": [1, 2]})
+    assert as_text(roughcut, name, "--na-also=-999.9")[1:] == [",1", "1.5,2"]
+
+
+@with_arrow
 def test_folders_names_hold_the_partition_columns(roughcut):
     table = pa.table(
         {"x": [1, 2, 3, 4], "year": [2023, 2023, 2024, 2024], "site": ["a/b", "c d", "c d", None]}
@@ -138,6 +184,7 @@ def test_types_and_nulls_come_from_the_schema(roughcut):
         "bytes": (pa.array([b"\xff\x01", None]), "categorical", "0xff01"),
         "key": (pa.array([uuid.UUID(int=255).bytes, None], pa.uuid()), "categorical", f"0x{255:032x}"),
         "day": (pa.array([moment.date(), None]), "numeric", "2024-03-01"),
+        "months": (pa.array([moment.date(), None]).dictionary_encode(), "numeric", "2024-03-01"),
         "nanos": (pa.array([moment, None], pa.timestamp("ns")), "numeric", "2024-03-01 12:30:15"),
         "zoned": (pa.array([0, None], pa.timestamp("s", "Asia/Tokyo")), "numeric", "1970-01-01"),
         "clock": (pa.array([moment.time(), None], pa.time32("ms")), "numeric", "12:30:15"),
@@ -173,6 +220,8 @@ def test_cells_that_no_double_holds_are_asked_about(roughcut):
     name = write(roughcut, {"user": [2**60, 2**60 + 1, 5], "x": [1.0, 2.0, 3.0]})
     assert "row 2, column 'user'" in roughcut.error(65, "inspect", name, ranks=2)
     assert as_text(roughcut, name, "--categorical", "user")[1:] == [f"{2**60},1", f"{2**60 + 1},2", "5,3"]
+    name = write(roughcut, {"user": [5, -(2**60) - 1]})
+    assert "too many digits" in roughcut.error(65, "convert", name, "-o", "copy.parquet")
     name = write(roughcut, {"x": [1.5, 2.5, float("inf")]})
     assert "row 3, column 'x': 'inf' is infinite" in roughcut.error(65, "inspect", name)
 
