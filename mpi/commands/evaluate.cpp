@@ -41,10 +41,8 @@ void run(Job& job) {
   const Options& options = job.options;
   EvaluateConfig config = evaluate_config(job.options);
   check_evaluating(config);
-  if (options.flag("dry-run")) {
-    suit_to_samples(config.table);
-    for (Config& method : config.methods) suit_to_samples(method);
-  }
+  // A sample has fewer sets of like rows than its table.
+  if (options.flag("dry-run")) config.table.in_doubt = InDoubt::group;
   const auto output = job.claim_output();
   const auto predictions = job.claim_output("predictions");
   LoadedTable loaded;
