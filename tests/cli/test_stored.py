@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from jobs import answer
 
 from jobs import answer
 
