@@ -11,6 +11,7 @@
 #include "text/evaluation_text.hpp"
 #include "text/selection_text.hpp"
 #include "text/words.hpp"
+#include "write/text_writer.hpp"
 
 namespace roughcut {
 namespace {
@@ -208,8 +209,7 @@ void add_evaluation(Page& page, const Json& document) {
   add_charts(page, results, "ROC curves", chance, [&](const Json& result, Chart& chart) {
     const std::vector<double> rates = result.value("roc", std::vector<double>());
     if (rates.empty() || result.at("noise") != results.front().at("noise")) return;
-    ChartLine line{fmt::format("{} {:.3f}", shown(result.at("method")), result.at("auc").get<double>()),
-                   {{0, 0}}};
+    ChartLine line{fmt::format("{} {:.3f}", method_label(result), result.at("auc").get<double>()), {{0, 0}}};
     for (std::size_t i = 0; i < rates.size(); ++i)
       line.points.push_back({static_cast<double>(i) / static_cast<double>(rates.size() - 1), rates[i]});
     chart.lines.push_back(std::move(line));
@@ -218,9 +218,9 @@ void add_evaluation(Page& page, const Json& document) {
   add_charts(
       page, results, "Under noise", {"share corrupted", key, {}}, [&](const Json& result, Chart& chart) {
         if (results.front().at("noise") == results.back().at("noise") || result.at(key).is_null()) return;
-        const auto is_method = [&](const ChartLine& line) { return line.name == shown(result.at("method")); };
+        const auto is_method = [&](const ChartLine& line) { return line.name == method_label(result); };
         auto line = std::find_if(chart.lines.begin(), chart.lines.end(), is_method);
-        if (line == chart.lines.end()) line = chart.lines.insert(line, {result.at("method"), {}});
+        if (line == chart.lines.end()) line = chart.lines.insert(line, {method_label(result), {}});
         line->points.push_back({result.at("noise"), result.at(key), shown(result.at(key))});
       });
 
@@ -266,6 +266,12 @@ std::string html_report(const Json& document) {
   for (const Listing& listing : listings()) add_listing(page, listing, document.value(listing.key, Json()));
   add_table_and_run(page, document);
   return page.html();
+}
+
+void write_report(const Json& document, OutputFile& file) {
+  TextWriter writer(file);
+  writer.write(html_report(document));
+  writer.commit();
 }
 
 }  // namespace roughcut

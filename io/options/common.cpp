@@ -38,6 +38,13 @@ OptionGroup output_options(const std::string& value, const std::string& help) {
           }};
 }
 
+OptionGroup result_options() {
+  OptionGroup group = output_options("RESULT.h5", "store the result as HDF5");
+  group.options.push_back(
+      with_role(Role::output, {"html", "REPORT.html", "write a report as one self-contained page"}));
+  return group;
+}
+
 OptionGroup long_job_options() {
   return {
       "Long jobs",

@@ -18,6 +18,9 @@ OptionGroup output_options(const std::string& value, const std::string& help);
 /// --checkpoint and --time-limit.
 OptionGroup long_job_options();
 
+/// For a command whose result has a report: `output_options`, and --html.
+OptionGroup result_options();
+
 /// The roles of columns, and the cleaning that comes before any method.
 OptionGroup preparing_options();
 

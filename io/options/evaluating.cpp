@@ -54,6 +54,9 @@ std::vector<OptionGroup> comparing_options() {
   const EvaluateConfig usual{Config()};
   return {{"Comparing",
            {{"methods", "LIST", "methods of select to compare with all attributes, or just 'all'", "loo"},
+            {"attributes", "COLS", "compare these columns too", "", true},
+            with_role(Role::input,
+                      {"from", "RESULT.h5", "compare the columns of this stored selection too", "", true}),
             {"models", "LIST", fmt::format("any of {}", fmt::join(model_names, ", ")),
              "forest,boosting,logistic"},
             {"same-count", "", "in each fold, later methods select as many as the first did"},
@@ -69,7 +72,7 @@ std::vector<OptionGroup> comparing_options() {
             {"split-at", "VALUE", "where the test rows start; by default they are the last fifth"},
             with_role(Role::input, {"test", "FILE", "train on DATA, and test on this table"})}},
           {"Steering the methods",
-           {{"count", "N", "each method selects exactly this many"},
+           {{"count", "N[,N...]", "each method selects exactly this many; a list compares several"},
             {"require", "COLS", "each method starts from these columns", "", true}}}};
 }
 
@@ -86,7 +89,8 @@ std::vector<OptionGroup> compared_methods_options() {
 }
 
 EvaluateConfig evaluate_config(Options& options) {
-  EvaluateConfig config{config_of(options, Method::loo, target_of(options))};
+  const Options common = options.without("count");
+  EvaluateConfig config{config_of(common, Method::loo, target_of(options))};
   record_defaults(config.table, {discretizing_options()}, options);
   Words known = method_names();
   known.insert(known.begin(), all_attributes_name);
@@ -98,7 +102,13 @@ EvaluateConfig evaluate_config(Options& options) {
   config.hide_target = options.flag("hide-target");
   for (const Method method : methods)
     config.methods.push_back(
-        config_of(options, method, config.hide_target ? std::nullopt : config.table.target));
+        config_of(common, method, config.hide_target ? std::nullopt : config.table.target));
+  for (const std::string& count : options.list("count"))
+    config.counts.push_back(
+        Options::from_values({selecting_options()}, {{"count", {count}}}).whole("count", 1, 1'000'000'000));
+  std::sort(config.counts.begin(), config.counts.end());
+  config.counts.erase(std::unique(config.counts.begin(), config.counts.end()), config.counts.end());
+  if (options.has("attributes")) config.lists.push_back({"attributes", options.all("attributes")});
   config.models.clear();
   for (const std::size_t place : chosen_from(options, "models", {model_names.begin(), model_names.end()}))
     config.models.push_back(static_cast<Model>(place));

@@ -15,7 +15,9 @@ constexpr std::string_view purpose = "finds the few columns of a table that carr
 constexpr std::string_view conventions =
     "Columns are named by header, or by position from 1; a header wins over a position. `COLS` is a\n"
     "comma-separated list, and such an option can be repeated. Give a header that holds a comma on its "
-    "own.\n\n"
+    "own.\n"
+    "In a pattern such as `'Streaming*'`, each `*` stands for any text. Quote it, or the shell will expand "
+    "it.\n\n"
     "A `--config` file has one `option = value` a line, without the dashes: `target = churn`, `json = "
     "true`.\n"
     "`input = FILE` stands for the command's arguments. Lines that start with `#` are comments, paths are\n"

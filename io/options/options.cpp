@@ -122,6 +122,12 @@ void Options::check_given() const {
   }
 }
 
+Options Options::without(const std::string& name) const {
+  Options rest = *this;
+  rest.given_.erase(name);
+  return rest;
+}
+
 void Options::set_default(const std::string& name, const std::string& value) {
   if (specs_.contains(name)) defaults_[name] = {value};
 }

@@ -57,6 +57,8 @@ class Options {
   bool knows(const std::string& name) const { return specs_.contains(name); }
   /// Whether it has a value, given or default. False for an option that the command lacks.
   bool has(const std::string& name) const { return !all(name).empty(); }
+  /// A copy in which the user has not set this option.
+  Options without(const std::string& name) const;
   /// Replaces the default, as a method does.
   void set_default(const std::string& name, const std::string& value);
 

@@ -7,6 +7,7 @@
 #include <future>
 
 #include "api/select.hpp"
+#include "html/report.hpp"
 #include "instruction_set.hpp"
 #include "options/common.hpp"
 #include "options/configs.hpp"
@@ -106,5 +107,9 @@ PYBIND11_MODULE(_core, module) {
   py::register_exception<roughcut::Error>(module, "Error", PyExc_ValueError).attr("__module__") = "roughcut";
   module.def("select", roughcut::python::select_from, py::arg("parts"), py::arg("rows"), py::arg("names"),
              py::arg("roles"), py::arg("options"));
+  module.def(
+      "html_report",
+      [](const std::string& result) { return roughcut::html_report(roughcut::Json::parse(result)); },
+      py::arg("result"));
   module.def("read_selection", roughcut::python::read_selection, py::arg("path"));
 }

@@ -61,7 +61,7 @@ std::vector<ColumnRequest> requests_for(const Options& options, const std::vecto
   force_types(options, places, requests);
   // An unknown name is for the cleaning to report: this may be just one of a run's tables.
   const auto is_known = [&](const std::string& word) {
-    return places.is_header(word) ||
+    return places.is_header(word) || !places.matching(word).empty() ||
            (!word.empty() && word.size() < 10 && std::all_of(word.begin(), word.end(), is_digit) &&
             std::stoul(word) - 1 < names.size());
   };

@@ -83,6 +83,9 @@ Json document_of(const Evaluation& evaluation, const Source& source) {
   Json document{{"kind", "evaluation"}, {"design", evaluation.design}, {"splits", evaluation.splits}};
   const bool has_two_classes = evaluation.class_names.size() == 2;
   if (has_two_classes) document["positive"] = evaluation.class_names[evaluation.positive];
+  const auto add_count = [&](Json& record, std::optional<std::size_t> count) {
+    if (evaluation.has_several_counts) record["count"] = count ? Json(static_cast<double>(*count)) : Json();
+  };
   for (const Comparison& one : evaluation.results) {
     Json result{{"method", one.method},
                 {"model", model_names.at(static_cast<std::size_t>(one.model))},
@@ -91,6 +94,7 @@ Json document_of(const Evaluation& evaluation, const Source& source) {
                 {"stability", or_null(one.stability)},
                 {"select_seconds", one.select_seconds},
                 {"fit_seconds", one.fit_seconds}};
+    add_count(result, one.count);
     for (const Spread& figure : one.figures) {
       result[figure.name] = or_null(figure.mean);
       result[figure.name + "_sd"] = or_null(figure.deviation);
@@ -99,9 +103,11 @@ Json document_of(const Evaluation& evaluation, const Source& source) {
     document["results"].push_back(std::move(result));
   }
   document["selections"] = Json::array();
-  for (const FoldSelection& one : evaluation.selections)
+  for (const FoldSelection& one : evaluation.selections) {
     document["selections"].push_back(
         {{"method", one.method}, {"noise", one.noise}, {"split", one.split + 1}, {"selected", one.columns}});
+    add_count(document["selections"].back(), one.count);
+  }
   describe_table(evaluation.table, source, document);
   return document;
 }

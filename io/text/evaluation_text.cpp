@@ -37,6 +37,12 @@ const Json& least_noise(const Json& document) {
 
 }  // namespace
 
+std::string method_label(const Json& record) {
+  const std::string method = record.at("method");
+  const Json count = record.value("count", Json());
+  return count.is_null() ? method : fmt::format("{} at {:.0f}", method, count.get<double>());
+}
+
 std::pair<std::string, std::string> main_figure(const Json& document) {
   const Json& first = document.at("results").at(0);
   if (first.contains("r2")) return {"r2", "R²"};
@@ -107,7 +113,7 @@ Rows comparison_rows(const Json& document) {
   Rows rows{{"model", "method"}};
   for (const Heading& heading : headings) rows[0].push_back(heading.title);
   for (const Json& result : results) {
-    rows.push_back({result.at("model"), result.at("method")});
+    rows.push_back({result.at("model").get<std::string>(), method_label(result)});
     for (const Heading& heading : headings) rows.back().push_back(figure(result, heading));
   }
   return rows;
@@ -118,7 +124,7 @@ Rows picks_rows(const Json& document) {
   std::map<std::string, std::map<std::string, int>> times;
   for (const Json& selection : document.at("selections")) {
     if (selection.at("noise") != least_noise(document)) continue;
-    std::map<std::string, int>& chosen = times[selection.at("method")];
+    std::map<std::string, int>& chosen = times[method_label(selection)];
     for (const Json& name : selection.at("selected")) ++chosen[name];
   }
   Rows rows;

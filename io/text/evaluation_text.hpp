@@ -8,6 +8,9 @@
 /// An evaluation in words and tables, for the terminal and the HTML report alike.
 namespace roughcut {
 
+/// The method of a result or a selection, and its count if several are compared.
+std::string method_label(const Json& record);
+
 /// The key of the figure that results are compared by, and its name for people.
 std::pair<std::string, std::string> main_figure(const Json& document);
 

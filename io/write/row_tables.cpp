@@ -35,15 +35,20 @@ void write_predictions(const Evaluation& evaluation, OutputFile& file) {
     return has_classes ? evaluation.class_names[static_cast<std::size_t>(answer)] : fmt::to_string(answer);
   };
   TextWriter writer(file);
-  writer.write(csv_row({"row", "split", "method", "model", "noise", "actual", "prediction", "score"}));
+  const auto write = [&](std::vector<std::string> cells) {
+    if (!evaluation.has_several_counts) cells.pop_back();
+    writer.write(csv_row(cells));
+  };
+  write({"row", "split", "method", "model", "noise", "actual", "prediction", "score", "count"});
   for (const Comparison& result : evaluation.results) {
     const std::string model(model_names.at(static_cast<std::size_t>(result.model)));
     for (std::size_t split = 0; split < result.predictions.size(); ++split) {
       const FoldPredictions& fold = result.predictions[split];
       for (std::size_t i = 0; i < fold.rows.size(); ++i) {
-        writer.write(csv_row({fmt::to_string(fold.rows[i] + 1), fmt::to_string(split + 1), result.method,
-                              model, fmt::to_string(result.noise), label(fold.actual[i]),
-                              label(fold.predicted[i]), has_classes ? fmt::to_string(fold.scores[i]) : ""}));
+        write({fmt::to_string(fold.rows[i] + 1), fmt::to_string(split + 1), result.method, model,
+               fmt::to_string(result.noise), label(fold.actual[i]), label(fold.predicted[i]),
+               has_classes ? fmt::to_string(fold.scores[i]) : "",
+               result.count ? fmt::to_string(*result.count) : ""});
       }
     }
   }

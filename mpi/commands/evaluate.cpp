@@ -4,8 +4,11 @@
 #include "dry_run.hpp"
 #include "error.hpp"
 #include "estimate.hpp"
+#include "html/report.hpp"
 #include "options/common.hpp"
 #include "options/evaluating.hpp"
+#include "result/read_soundly.hpp"
+#include "result/selected_columns.hpp"
 #include "text/words.hpp"
 #include "write/row_tables.hpp"
 
@@ -13,7 +16,7 @@ namespace roughcut {
 namespace {
 
 CommandHelp help() {
-  OptionGroup output = output_options("RESULT.h5", "store the result as HDF5");
+  OptionGroup output = result_options();
   output.options.push_back(
       with_role(Role::output, {"predictions", "FILE", "write every test row's predictions as CSV"}));
   const std::vector<OptionGroup> groups =
@@ -37,13 +40,29 @@ std::size_t count_test_rows(Job& job) {
   return load_table(job, options, {job.options.text("test")}, {first_column, true}).table.rows;
 }
 
+/// Collective.
+ColumnList stored_selection(const Comm& comm, const std::string& path) {
+  ColumnList columns;
+  comm.on_coordinator([&] {
+    const Json result = read_result(path);
+    if (!result.contains("selected"))
+      throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
+    columns = read_soundly(path, [&] { return selected_columns(result); });
+  });
+  comm.broadcast(columns);
+  return columns;
+}
+
 void run(Job& job) {
   const Options& options = job.options;
   EvaluateConfig config = evaluate_config(job.options);
+  for (const std::string& path : options.all("from"))
+    config.lists.push_back({path, stored_selection(job.comm, path)});
   check_evaluating(config);
   // A sample has fewer sets of like rows than its table.
   if (options.flag("dry-run")) config.table.in_doubt = InDoubt::group;
   const auto output = job.claim_output();
+  const auto page = job.claim_output("html");
   const auto predictions = job.claim_output("predictions");
   LoadedTable loaded;
   Evaluation evaluation;
@@ -66,6 +85,7 @@ void run(Job& job) {
     Json document = document_of(evaluation, loaded);
     job.describe_run(document);
     job.deliver(document, output.get());
+    if (page) write_report(document, *page);
     if (predictions) write_predictions(evaluation, *predictions);
   });
 }

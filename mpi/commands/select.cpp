@@ -5,6 +5,7 @@
 #include "context/state_file.hpp"
 #include "context_files.hpp"
 #include "estimate.hpp"
+#include "html/report.hpp"
 #include "load/load.hpp"
 #include "options/common.hpp"
 #include "options/configs.hpp"
@@ -15,8 +16,7 @@ namespace roughcut {
 namespace {
 
 CommandHelp help() {
-  std::vector<OptionGroup> groups{selecting_options(),
-                                  output_options("RESULT.h5", "store the result as HDF5"), long_job_options(),
+  std::vector<OptionGroup> groups{selecting_options(), result_options(), long_job_options(),
                                   dry_run_options(), preparing_options()};
   for (OptionGroup& group : method_option_groups()) groups.push_back(std::move(group));
   groups.push_back(reading_options());
@@ -33,6 +33,7 @@ void run(Job& job) {
   // A sample has fewer sets of like rows than its table.
   if (job.options.flag("dry-run")) config.in_doubt = InDoubt::group;
   const auto output = job.claim_output();
+  const auto page = job.claim_output("html");
   ContextFiles context_files(job);
   LoadedTable loaded;
   std::vector<std::string> columns;
@@ -59,6 +60,7 @@ void run(Job& job) {
       if (context != nullptr) write_state(file, context->state);
       write_column_list(file, columns);
     });
+    if (page) write_report(document, *page);
   });
 }
 

@@ -8,7 +8,6 @@
 #include "result/result_file.hpp"
 #include "text/comparison.hpp"
 #include "text/result_text.hpp"
-#include "write/text_writer.hpp"
 
 namespace roughcut {
 namespace {
@@ -49,9 +48,7 @@ void run(Job& job) {
       if (!text)
         throw Error(ExitCode::bad_data, "{} holds a kind of result that needs a newer roughcut", path);
       if (page) {
-        TextWriter writer(*page);
-        writer.write(html_report(document));
-        writer.commit();
+        write_report(document, *page);
         if (!page->is_stream()) job.console.note(fmt::format("Wrote {}", page->name()));
       }
       if (!page || job.options.flag("json")) job.deliver(document, [&](const Json&) { return *text; });

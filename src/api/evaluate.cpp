@@ -67,6 +67,7 @@ Comparison compare(const EvaluateConfig& config, const Experiment& experiment, M
                     stability(selections),
                     0,
                     0};
+  result.count = choices.front().count;
   for (const Figure& figure : figures_that_apply(config.models, experiment.classes))
     result.figures.push_back(spread_of(figure, outcomes));
   if (experiment.classes == 2) result.roc = mean_roc(outcomes);
@@ -85,7 +86,7 @@ Comparison compare(const EvaluateConfig& config, const Experiment& experiment, M
 void drop_models_of_classes(std::vector<Model>& models, Problem& problem) {
   if (std::erase_if(models, [](Model model) { return !suits_numbers(model); }) == 0) return;
   const std::string reason = fmt::format(
-      "'{}' is continuous, which only tree, forest, logistic and network can predict; "
+      "'{}' is continuous, which only tree, forest, boosting, logistic and network can predict; "
       "--target-type class takes its values as classes",
       problem.target.name);
   if (models.empty()) throw Error(ExitCode::usage, "{}", reason);
@@ -100,6 +101,7 @@ void check_evaluating(const EvaluateConfig& config) {
   if (config.models.empty() || config.noise.empty())
     throw Error(ExitCode::usage, "evaluate needs --models and --noise");
   for (const double share : config.noise) check_range("noise", share, 0.0, 1.0);
+  for (const std::size_t count : config.counts) check_range("count", count, 1, 1'000'000'000);
   check_range("trees", config.trees, 1, 100'000);
   check_range("folds", config.folds, 2, 1000);
   check_range("repeats", config.repeats, 1, 1000);
@@ -111,12 +113,19 @@ Evaluation evaluate(const Run& run, Table table, EvaluateConfig config) {
   Experiment experiment(run.comm, std::move(table), config);
   run.monitor.end_phase("prepare");
   if (experiment.classes == 0) drop_models_of_classes(config.models, experiment.problem);
+  for (const FixedList& list : config.lists) {
+    experiment.problem.notes.push_back(
+        fmt::format("'{}' has the same columns in every split. If they were chosen on the test rows too, "
+                    "their figures are too good.",
+                    list.name));
+  }
   const std::vector<Choice> choices = choose_columns(run, config, experiment);
   std::vector<Outcome> outcomes = fit_models(run, config, experiment, choices);
 
   const std::size_t splits = experiment.splits.size();
   Evaluation evaluation{summary_of(experiment.problem), experiment.design, splits};
   if (experiment.classes > 0) evaluation.class_names = experiment.problem.target.class_names;
+  evaluation.has_several_counts = config.counts.size() > 1;
   evaluation.positive = experiment.positive;
   for (std::size_t first = 0; run.comm.is_coordinator() && first < outcomes.size(); first += splits) {
     evaluation.results.push_back(compare(config, experiment, config.models[first / choices.size()],
@@ -126,7 +135,7 @@ Evaluation evaluate(const Run& run, Table table, EvaluateConfig config) {
   for (const Choice& choice : choices) {
     if (choice.method == all_attributes_name) continue;
     FoldSelection& one = evaluation.selections.emplace_back(
-        FoldSelection{choice.method, choice.round.noise, choice.round.split, {}});
+        FoldSelection{choice.method, choice.round.noise, choice.round.split, {}, choice.count});
     for (const std::size_t place : choice.columns)
       one.columns.push_back(experiment.table.columns[place].name);
   }

@@ -18,6 +18,12 @@ struct TestRows {
   std::string name;
 };
 
+/// Columns that are the same in every split, and what stands for their method in the results.
+struct FixedList {
+  std::string name;
+  ColumnList columns;
+};
+
 /// What to compare. The fields after the first two are the options of their names.
 struct EvaluateConfig {
   /// Its Preparation, `discretize`, `seed` and `in_doubt` count. It needs a target.
@@ -39,6 +45,10 @@ struct EvaluateConfig {
   std::optional<double> split_at = {};
   std::optional<TestRows> test = {};
   bool with_predictions = false;
+  /// Each method is tried with each of these counts.
+  std::vector<std::size_t> counts = {};
+  /// Those of --attributes and --from.
+  std::vector<FixedList> lists = {};
 };
 
 /// What one method selected in one split at one level of noise.
@@ -48,6 +58,8 @@ struct FoldSelection {
   /// From 0.
   std::size_t split;
   std::vector<std::string> columns;
+  /// Set if several counts are compared.
+  std::optional<std::size_t> count = {};
 };
 
 /// One model's predictions for the test rows of one split.
@@ -84,6 +96,8 @@ struct Comparison {
   std::vector<double> roc = {};
   /// For each split, if they were asked for.
   std::vector<FoldPredictions> predictions = {};
+  /// For a method, if several counts are compared.
+  std::optional<std::size_t> count = {};
 };
 
 /// Whole on the coordinator alone.
@@ -95,9 +109,10 @@ struct Evaluation {
   /// None for a continuous target.
   std::vector<std::string> class_names = {};
   std::size_t positive = 0;
-  /// By model, then noise, then method.
+  /// By model, then noise, then method and count.
   std::vector<Comparison> results = {};
   std::vector<FoldSelection> selections = {};
+  bool has_several_counts = false;
 };
 
 /// Collective. Selects in each training set, fits models on what was selected, and tests them.

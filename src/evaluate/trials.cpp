@@ -102,6 +102,21 @@ Choice choose(const Run& run, const Experiment& experiment, Choice choice, Confi
   return choice;
 }
 
+/// Ascending. Throws a usage Error for a column that no method could select.
+std::vector<std::size_t> places_of(const FixedList& list, const Experiment& experiment) {
+  std::vector<std::size_t> places = ColumnNames(experiment.table.names()).find_all(list.columns, list.name);
+  for (const std::size_t place : places) {
+    const std::string& name = experiment.table.columns[place].name;
+    if (place == experiment.target_place)
+      throw Error(ExitCode::usage, "{}: '{}' is the target", list.name, name);
+    for (const auto& [column, reason] : experiment.problem.dropped) {
+      if (column == name) throw Error(ExitCode::usage, "{}: '{}' is left out ({})", list.name, name, reason);
+    }
+  }
+  std::sort(places.begin(), places.end());
+  return places;
+}
+
 Outcome try_model(Model model, const EvaluateConfig& config, const Experiment& experiment,
                   const Choice& choice) {
   const double start = omp_get_wtime();
@@ -158,25 +173,36 @@ class Fitter {
 std::vector<Choice> choose_columns(const Run& run, const EvaluateConfig& config,
                                    const Experiment& experiment) {
   const std::size_t splits = experiment.splits.size();
-  const auto total = static_cast<double>(config.noise.size() * (1 + config.methods.size()) * splits);
+  std::vector<std::optional<std::size_t>> counts(config.counts.begin(), config.counts.end());
+  if (counts.empty()) counts.emplace_back();
+  std::vector<std::vector<std::size_t>> lists;
+  lists.reserve(config.lists.size());
+  for (const FixedList& list : config.lists) lists.push_back(places_of(list, experiment));
+  const auto total = static_cast<double>(config.noise.size() *
+                                         (1 + config.methods.size() * counts.size() + lists.size()) * splits);
   std::vector<Choice> choices;
   run.monitor.begin("selecting in each training set");
   for (const double noise : config.noise) {
     const std::size_t first_method = choices.size() + splits;
-    // All attributes come first.
-    for (std::size_t turn = 0; turn <= config.methods.size(); ++turn) {
-      const Config method =
-          for_training(turn == 0 ? config.table : config.methods[turn - 1], config, experiment);
-      const std::string name = turn == 0 ? all_attributes_name : name_of(method.method);
+    const auto choose_in_each_split = [&](const std::string& name, const Config& method,
+                                          std::optional<std::size_t> asked) {
+      const bool follows_first = config.same_count && choices.size() > first_method;
       for (std::size_t split = 0; split < splits; ++split) {
-        std::optional<std::size_t> count;
-        if (turn > 1 && config.same_count) count = choices[first_method + split].columns.size();
         InnerMonitor monitor(run.monitor, static_cast<double>(choices.size()) / total);
         monitor.progress(0);
-        choices.push_back(
-            choose({run.comm, monitor, run.journal}, experiment, {{split, noise}, name, {}}, method, count));
+        const Choice empty{{split, noise}, name, {}, 0, counts.size() > 1 ? asked : std::nullopt};
+        choices.push_back(choose({run.comm, monitor, run.journal}, experiment, empty,
+                                 for_training(method, config, experiment),
+                                 follows_first ? choices[first_method + split].columns.size() : asked));
       }
+    };
+    choose_in_each_split(all_attributes_name, config.table, std::nullopt);
+    for (const Config& method : config.methods) {
+      for (const std::optional<std::size_t> count : counts)
+        choose_in_each_split(name_of(method.method), method, count);
     }
+    for (std::size_t i = 0; i < lists.size() * splits; ++i)
+      choices.push_back({{i % splits, noise}, config.lists[i / splits].name, lists[i / splits]});
   }
   run.monitor.end_phase("select");
   return choices;

@@ -12,10 +12,12 @@ struct Choice {
   /// Places among the table's columns, ascending.
   std::vector<std::size_t> columns;
   double seconds = 0;
+  /// Set if several counts are compared.
+  std::optional<std::size_t> count = {};
 };
 
 /// Collective: all ranks work on each selection in turn. Every rank gets the choices, by noise, then
-/// method, then split.
+/// method and count, then split. The fixed lists follow the methods.
 std::vector<Choice> choose_columns(const Run& run, const EvaluateConfig& config,
                                    const Experiment& experiment);
 

@@ -6,18 +6,12 @@
 namespace roughcut {
 namespace {
 
-/// The places that one item of --spaces names: a column, a range of positions, or the start of names and *.
-std::vector<std::size_t> places_named(const std::string& item, const ColumnNames& columns,
-                                      const std::vector<std::string>& headers) {
+/// The places that one item of --spaces names: a column, or a range of positions.
+std::vector<std::size_t> places_named(const std::string& item, const ColumnNames& columns) {
   std::vector<std::size_t> places;
   const std::vector<std::string> ends = split(item, '-');
   if (columns.is_header(item)) return {columns.find(item, "--spaces")};
-  if (item.ends_with('*')) {
-    const std::string start = item.substr(0, item.size() - 1);
-    for (std::size_t place = 0; place < headers.size(); ++place) {
-      if (headers[place].starts_with(start)) places.push_back(place);
-    }
-  } else if (ends.size() == 2 && item.find_first_not_of("0123456789-") == std::string::npos) {
+  if (ends.size() == 2 && item.find_first_not_of("0123456789-") == std::string::npos) {
     const std::size_t last = columns.find(ends[1], "--spaces");
     for (std::size_t place = columns.find(ends[0], "--spaces"); place <= last; ++place)
       places.push_back(place);
@@ -42,7 +36,7 @@ std::vector<FeatureSpace> named_spaces(const Config& config, const FilterTable& 
       spaces.push_back(
           {equals == std::string::npos ? fmt::format("space {}", space + 1) : text.substr(0, equals), {}});
       for (const std::string& item : columns.items({text.substr(equals + 1)})) {
-        for (const std::size_t place : places_named(item, columns, headers)) {
+        for (const std::size_t place : places_named(item, columns)) {
           if (space_of[place] != nobody && space_of[place] != space) {
             throw Error(ExitCode::usage, "--spaces: '{}' is in both {} and {}", headers[place],
                         spaces[space_of[place]].name, spaces.back().name);

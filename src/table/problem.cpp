@@ -41,11 +41,14 @@ Subset parse_members(const ColumnNames& columns, const std::vector<std::string>&
       }
       word.resize(colon);
     }
-    const auto place = static_cast<int>(columns.find(word, where));
-    if (std::any_of(members.begin(), members.end(), [&](const Member& m) { return m.attribute == place; })) {
-      throw Error(ExitCode::usage, "{}: '{}' is named twice; write {}:2 for a weight", where, word, word);
+    // A pattern with a weight has not been spelled out yet.
+    const std::vector<std::string> found = columns.matching(word);
+    for (const std::string& name : found.empty() ? std::vector{word} : found) {
+      const auto place = static_cast<int>(columns.find(name, where));
+      if (std::any_of(members.begin(), members.end(), [&](const Member& m) { return m.attribute == place; }))
+        throw Error(ExitCode::usage, "{}: '{}' is named twice; write {}:2 for a weight", where, name, name);
+      members.push_back({place, weight});
     }
-    members.push_back({place, weight});
   }
   return members;
 }

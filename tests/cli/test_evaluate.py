@@ -234,6 +234,36 @@ def test_methods_can_be_matched_in_count_or_kept_from_the_target(roughcut):
     assert 0 < result["results"][1]["nmi"] < 1
 
 
+def test_each_of_several_counts_has_the_result_that_it_has_alone(roughcut):
+    words = "--methods", "jmi,hu", "--models", "logistic", "--count"
+    result, rows = predictions(roughcut, mixed(), *words, "2,1", "-o", "e.h5", "--html", "e.html", ranks=2)
+    assert [(one["method"], one["count"]) for one in result["results"]] == [
+        ("all", None),
+        ("jmi", 1),
+        ("jmi", 2),
+        ("hu", 1),
+        ("hu", 2),
+    ]
+    assert all(len(one["selected"]) == one["count"] for one in result["selections"])
+    assert rows.groupby(["method", "count"]).size().to_list() == [300] * 4
+    for count in (1, 2):
+        alone = untimed(evaluate(roughcut, mixed(), *words, count))[1:]
+        assert [one | {"count": count} for one in alone] == untimed(result)[count::2]
+    assert roughcut.json("show", "e.h5") == result and "jmi at 2" in roughcut.run("show", "e.h5").stdout
+    assert (roughcut.folder / "e.html").read_text() == roughcut.run("show", "e.h5", "--html", "-").stdout
+
+
+def test_own_columns_and_stored_selections_are_compared(roughcut):
+    roughcut.run("select", roughcut.table(mixed()), "--target", "y", "-o", "r.h5")
+    result = evaluate(
+        roughcut, mixed(), "--models", "logistic", "--attributes", "n*", "--from", "r.h5", ranks=3
+    )
+    aucs = {one["method"]: one["auc"] for one in result["results"]}
+    assert list(aucs) == ["all", "loo", "attributes", "r.h5"]
+    assert aucs["r.h5"] == aucs["loo"] > 0.85 and aucs["attributes"] < 0.6
+    assert any("'r.h5' has the same columns in every split" in note for note in result["notes"])
+
+
 def test_show_prints_what_evaluate_did(roughcut):
     command = ["evaluate", roughcut.table(mixed()), "--target", "y", "--models", "tree,id3"]
     text = roughcut.run(*command, "-o", "e.h5").stdout
@@ -247,6 +277,9 @@ def test_show_prints_what_evaluate_did(roughcut):
         (64, ["--methods", "lo"], "any of all"),
         (64, ["--methods", "all", "--kernel", "ball"], "none of --methods"),
         (64, ["--test", "table.csv", "--folds", 3], "cannot be combined"),
+        (64, ["--count", "1,0"], "--count takes a whole number"),
+        (64, ["--attributes", "x,y"], "'y' is the target"),
+        (64, ["--attributes", "x", "--ignore", "x"], "'x' is left out (ignored)"),
         (64, ["--positive", "maybe"], "'no'"),
         (64, ["--count", 9], "loo, on the training rows of split 1"),
         (65, ["--group", "kind"], "3 groups cannot fill 5 folds"),

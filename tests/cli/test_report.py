@@ -65,3 +65,13 @@ def test_a_browser_shows_names_as_text(roughcut):
     dom = subprocess.run([*command, page], capture_output=True, text=True, check=True, timeout=120).stdout
     assert "<title>Selections compared for y</title>" in dom and dom.count("<polyline") == 3
     assert html.escape(NAME, quote=False) in dom and "<script" not in dom and "<img" not in dom
+
+
+def test_select_writes_the_report_that_show_does(roughcut):
+    roughcut.run("generate", "--rows", 500, "-o", "plain.csv")
+    words = "select", "plain.csv", "--target", "target", "--html", "plain.html"
+    roughcut.run(*words, "-o", "plain.h5", ranks=2)
+    assert (roughcut.folder / "plain.html").read_text() == roughcut.run(
+        "show", "plain.h5", "--html", "-"
+    ).stdout
+    assert "plain.html" in roughcut.error(73, *words)

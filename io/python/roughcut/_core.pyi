@@ -19,3 +19,6 @@ def select(
 
 def read_selection(path: str) -> _Answer:
     """The table's columns are missing if the file lacks their list."""
+
+def html_report(result: str) -> str:
+    """The page for a result's JSON."""

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import html
 import inspect
 import json
 import os
@@ -132,6 +133,21 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if kept is None:
             kept = X.iloc[:, self.support_]
         return kept.to_numpy() if isinstance(sample, np.ndarray) else kept
+
+    def report(self) -> str:
+        """The selection and its evidence, as one self-contained page of HTML."""
+        check_is_fitted(self)
+        return _core.html_report(json.dumps(self.result_))
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """What a notebook shows. A frame keeps the page's style apart from the notebook's."""
+        shown = super()._repr_mimebundle_(**options)
+        if hasattr(self, "result_"):
+            page = html.escape(self.report())
+            shown[
+                "text/html"
+            ] = f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+        return shown
 
     def _options(self, names: list[str]) -> dict[str, list[str]]:
         given = self.get_params()

@@ -1,6 +1,7 @@
 """The Python package, as scikit-learn's users call it. CTest puts it on the path."""
 
 import dataclasses
+import html
 import json
 import multiprocessing
 import pickle
@@ -114,12 +115,24 @@ def test_it_has_every_option_that_is_not_about_files(roughcut):
         re.findall(r"^ +(?:-., )?--([\w-]+)", roughcut.run("select", "--help").stdout, re.MULTILINE)
     )
     options -= set(
-        """output overwrite checkpoint time-limit dry-run ranks sample-time write-context write-reduced
+        """output html overwrite checkpoint time-limit dry-run ranks sample-time write-context write-reduced
         labels format separator quote header skip-lines skip-units skip-footer encoding dataset memory
         config json quiet instruction-set target group seed threads""".split()
     )
     parameters = {field.name.replace("_", "-") for field in dataclasses.fields(Selector)}
     assert parameters == options | {"random-state", "n-jobs"}
+
+
+def test_a_notebook_shows_a_fitted_selector_as_its_report():
+    cells = pd.DataFrame(
+        np.random.default_rng(1).normal(size=(300, 3)), columns=['"><b>', "noise_1", "noise_2"]
+    )
+    selector = Selector(ignore="noise_*")
+    assert "iframe" not in selector._repr_mimebundle_().get("text/html", "")
+    selector.fit(cells, cells.iloc[:, 0] > 0)
+    assert "1 of 1 attribute selected" in selector.report() and "<b>" not in selector.report()
+    frame = selector._repr_mimebundle_()["text/html"]
+    assert html.unescape(frame.split('"')[1]) == selector.report()
 
 
 def test_it_transforms_to_arrays_or_to_frames_that_keep_their_types(customers):
