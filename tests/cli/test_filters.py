@@ -316,7 +316,7 @@ def test_mistakes_get_one_clear_error(roughcut):
         (64, "jmi --target c --text c", "is the target"),
         (64, "fsfc --missing any", "value or mean"),
         (64, "mfsc --spaces a,b;b", "'b' is in both"),
-        (64, "mfsc --spaces z*", "names no column"),
+        (64, "mfsc --spaces z*", "no column fits"),
         (64, "ufs-mi --link 0.5", "does not apply"),
     ]:
         assert message in roughcut.error(code, "select", name, "--method", *words.split())

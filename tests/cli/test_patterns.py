@@ -26,7 +26,7 @@ def table(roughcut):
     ],
 )
 def test_a_star_stands_for_any_text_unless_it_is_in_a_header(roughcut, table, pattern, names):
-    assert list(roughcut.json("inspect", table, "--ignore", pattern)["dropped"]) == names
+    assert list(roughcut.json("select", table, "--target", "Churn", "--ignore", pattern)["dropped"]) == names
 
 
 @pytest.mark.parametrize(
