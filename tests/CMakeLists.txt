@@ -63,7 +63,7 @@ if(TARGET roughcut_python)
     set_tests_properties(python_${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
       "${script_environment};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
   endforeach()
-  # It builds the library again on all cores, and ranks that wait for a core would crawl.
+  # It may build the library again on all cores, and ranks that wait for a core would crawl.
   set_tests_properties(python_pip PROPERTIES RUN_SERIAL ON)
   set_tests_properties(python_selector PROPERTIES LABELS quick)
 endif()

@@ -34,8 +34,8 @@ def test_it_runs_on_samples_and_writes_nothing(roughcut, words):
     one, four = result["estimates"]
     assert (one["ranks"], four["ranks"]) == (1, 4)
     assert one["seconds"] > four["seconds"] >= one["seconds"] / 4 and one["megabytes"] >= four["megabytes"]
-    # Four times the rows cannot take less than four times as long.
-    assert one["seconds"] >= 4 * sum(result["samples"][-1]["seconds"].values())
+    # Four times the rows take at least three times as long, as at most a third of the time is fixed.
+    assert one["seconds"] >= 3 * sum(result["samples"][-1]["seconds"].values())
     assert os.listdir(roughcut.folder) == ["t.csv"]
 
 

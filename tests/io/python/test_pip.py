@@ -16,6 +16,22 @@ print(roughcut.__file__, roughcut.__version__, *selector.get_feature_names_out()
 """
 
 
+def test_pip_reads_the_packages_name_and_version(roughcut):
+    if not (SOURCE / ".git").exists():
+        pytest.skip("not a git checkout")
+    words = "-m pip install --no-build-isolation --no-deps --no-index --ignore-installed --dry-run".split()
+    done = subprocess.run(
+        [sys.executable, *words, "--target", roughcut.folder, f"git+{SOURCE.as_uri()}"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert f"Would install roughcut-{roughcut.run('--version').stdout.split()[1]}" in done.stdout
+
+
+@pytest.mark.skipif(
+    "ROUGHCUT_TEST_CLONE" not in os.environ, reason="a second build; set ROUGHCUT_TEST_CLONE=1"
+)
 def test_pip_installs_from_a_git_url(roughcut, tmp_path):
     """pip clones it, and then builds in that checkout."""
     if not (SOURCE / ".git").exists():
