@@ -93,9 +93,9 @@ Answer select_from(const py::list& parts, std::size_t rows, Names names,
 Answer read_selection(const std::string& path) {
   Names columns;
   const Json document = read_result(path, [&](std::int64_t file) { columns = read_column_list(file); });
-  if (!document.contains("selected"))
-    throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
-  return read_soundly(path, [&] { return Answer{text_of(document), columns, selected_columns(document)}; });
+  return read_soundly(path, [&] {
+    return Answer{text_of(document), columns, selected_columns(document, path)};
+  });
 }
 
 }  // namespace

@@ -194,7 +194,7 @@ EarlierChoice read_earlier_choice(const std::string& path) {
   return read_soundly(path, [&] {
     EarlierChoice choice{{}, {}, path};
     if (document.contains("selected")) {
-      choice.names = selected_columns(document);
+      choice.names = selected_columns(document, path);
     } else if (document.contains("reducts") && !document.at("reducts").empty()) {
       document.at("reducts").front().get_to(choice.names);
     } else if (document.contains("rules")) {

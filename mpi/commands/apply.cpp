@@ -45,9 +45,9 @@ bool are_same_files(const std::vector<std::string>& a, const std::vector<std::st
 
 Reduction read_reduction(const std::string& path, const std::vector<std::string>& data) {
   const Json result = read_result(path);
-  if (!result.contains("selected")) throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
   return read_soundly(path, [&] {
-    Reduction reduction{selected_columns(result), result.value("target", ""), stored_options(result, path)};
+    Reduction reduction{selected_columns(result, path), result.value("target", ""),
+                        stored_options(result, path)};
     reduction.same_files = result.contains("input") &&
                            are_same_files(result["input"].value("files", std::vector<std::string>()), data);
     return reduction;

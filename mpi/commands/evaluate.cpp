@@ -45,9 +45,7 @@ ColumnList stored_selection(const Comm& comm, const std::string& path) {
   ColumnList columns;
   comm.on_coordinator([&] {
     const Json result = read_result(path);
-    if (!result.contains("selected"))
-      throw Error(ExitCode::bad_data, "{} holds no selection of columns", path);
-    columns = read_soundly(path, [&] { return selected_columns(result); });
+    columns = read_soundly(path, [&] { return selected_columns(result, path); });
   });
   comm.broadcast(columns);
   return columns;

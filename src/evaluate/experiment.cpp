@@ -183,6 +183,9 @@ Experiment::Experiment(const Comm& comm, Table given, const EvaluateConfig& conf
     if (problem.attribute_of[place] >= 0) {
       problem.dropped.emplace_back(table.columns[place].name, "splits the rows");
       problem.attributes.columns.erase(problem.attributes.columns.begin() + problem.attribute_of[place]);
+      for (int& attribute : problem.attribute_of)
+        attribute -= attribute > problem.attribute_of[place] ? 1 : 0;
+      problem.attribute_of[place] = -1;
     }
   } else {
     split_into_folds(config, series, *this);

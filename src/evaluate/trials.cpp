@@ -105,14 +105,8 @@ Choice choose(const Run& run, const Experiment& experiment, Choice choice, Confi
 /// Ascending. Throws a usage Error for a column that no method could select.
 std::vector<std::size_t> places_of(const FixedList& list, const Experiment& experiment) {
   std::vector<std::size_t> places = ColumnNames(experiment.table.names()).find_all(list.columns, list.name);
-  for (const std::size_t place : places) {
-    const std::string& name = experiment.table.columns[place].name;
-    if (place == experiment.target_place)
-      throw Error(ExitCode::usage, "{}: '{}' is the target", list.name, name);
-    for (const auto& [column, reason] : experiment.problem.dropped) {
-      if (column == name) throw Error(ExitCode::usage, "{}: '{}' is left out ({})", list.name, name, reason);
-    }
-  }
+  for (const std::size_t place : places)
+    as_attributes(experiment.problem, {{static_cast<int>(place)}}, list.name);
   std::sort(places.begin(), places.end());
   return places;
 }
